@@ -1,0 +1,3 @@
+from reviewplan.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Sources, engines, spreadsheets, git and the run's files."""

@@ -1,0 +1,1 @@
+"""Spans, diagnostics, errors and wording that every layer shares."""

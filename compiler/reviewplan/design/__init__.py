@@ -1,0 +1,1 @@
+"""Plan to solved sizes."""

@@ -1,0 +1,1 @@
+"""Tree to a typed plan, and its digest."""

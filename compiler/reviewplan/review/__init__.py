@@ -1,0 +1,1 @@
+"""Keys, assignment, verdicts, results and the score."""

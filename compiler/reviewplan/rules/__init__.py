@@ -1,0 +1,1 @@
+"""The review standard, checked on plan and design."""

@@ -1,0 +1,1 @@
+"""Intervals, sizes and agreement. Nothing here knows of plans."""
