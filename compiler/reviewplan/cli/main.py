@@ -54,7 +54,7 @@ class _Commands(click.Group):
             raise
         except OSError as error:
             _complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        ctx.exit(2)
+        raise click.exceptions.Exit(2)
 
 
 def _complain(message: str, hint: str = "") -> None:

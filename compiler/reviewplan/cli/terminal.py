@@ -29,7 +29,8 @@ def table(rows: list[list[str]]) -> str:
     """Columns under a bold header, the first flush left and the rest flush right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:], strict=True)]).rstrip()
+        for row in rows
     ]
     return "\n".join([click.style(lines[0], bold=True), *lines[1:]])
 
