@@ -1,0 +1,1 @@
+"""From a file, a log or a table to the drawn items."""
