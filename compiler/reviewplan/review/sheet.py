@@ -1,7 +1,9 @@
 """What goes out to a reviewer, and what comes back."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote, unquote
 
 from reviewplan.plan.model import Plan
 from reviewplan.review.model import ADJUDICATOR, Disposition
@@ -16,6 +18,16 @@ class Stamp:
     reviewer: str
     draw: str
     """A short digest of the sample, which tells apart two draws under one name."""
+
+    def __str__(self) -> str:
+        """One ASCII word, which no spreadsheet or change of encoding alters."""
+        parts = (self.plan, self.run, self.reviewer, self.draw)
+        return "reviewplan:" + "/".join(quote(part, safe="") for part in parts)
+
+    @staticmethod
+    def parse(text: str) -> Stamp | None:
+        match = re.fullmatch(r"reviewplan:([^/]+)/([^/]+)/([^/]+)/([^/]*)", text.strip())
+        return Stamp(*map(unquote, match.groups())) if match else None
 
 
 @dataclass(frozen=True, slots=True)

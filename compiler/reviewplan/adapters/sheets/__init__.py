@@ -1,0 +1,1 @@
+"""Sheets out to reviewers, and their ratings back in."""

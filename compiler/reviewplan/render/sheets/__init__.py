@@ -1,0 +1,1 @@
+"""What a sheet shows, as a table, a page or Label Studio tasks."""
