@@ -6,6 +6,7 @@ from typing import Literal
 from reviewplan.plan.model import Plan
 
 ADJUDICATOR = "adjudicator"
+FORMAT = 1
 
 type Disposition = Literal["fixed", "tracked", "accepted"]
 
@@ -18,6 +19,15 @@ class DrawnStratum:
     unreviewed: str | None = None
     target: float | None = None
     """The stratum's own target half-width."""
+
+
+@dataclass(frozen=True, slots=True)
+class Handover:
+    """Unrated items that went from one reviewer to another."""
+
+    old: str
+    new: str
+    items: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +47,7 @@ class Draw:
     strata: tuple[DrawnStratum, ...]
     out_of_scope: int
     reviewers: tuple[str, ...]
+    """As at the draw. Anyone who took over later is in `handovers`."""
     adjudicator: str | None
     commit: str | None
     """The commit that registered the plan. None for an unregistered draw."""
@@ -44,6 +55,29 @@ class Draw:
     """Whole sentences of plain text, which the report lists."""
     void: str | None = None
     """Why the run was set aside."""
+    handovers: tuple[Handover, ...] = ()
+    sheets: tuple[str, ...] = ()
+    """The kinds of sheet that were written."""
+    source: str | None = None
+    """What `--source` read in place of the plan's own, relative to the plan."""
+    content: str | None = None
+    """What `--content` read, likewise."""
+    engine: str | None = None
+    key_sum: str = ""
+    content_digest: str = ""
+    """Of the drawn items' text."""
+    sample_digest: str = ""
+    documents: dict[str, str] | None = None
+    """A digest of each of the run's copies of the compiled files."""
+    stamp: str = ""
+    """Marks this draw's sheets and ratings. It stays the same through handovers."""
+    seal: str = ""
+    """A digest of all the above."""
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        """All who have had items to rate."""
+        return tuple(dict.fromkeys([*self.reviewers, *(handover.new for handover in self.handovers)]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +94,7 @@ class SampledItem:
 
 @dataclass(frozen=True, slots=True)
 class Rating:
-    """A line of `ratings.jsonl`: all that one person had said of one item at that point.
+    """All that one person had said of one item, as of one line of `ratings.jsonl`.
 
     Lines are only ever added. A later line for the same item and reviewer completes or replaces the earlier.
     """
@@ -72,6 +106,25 @@ class Rating:
     """Criterion to level, in the rubric's spelling. A criterion not yet rated is absent."""
     disposition: Disposition | None = None
     ticket: str | None = None
+    replaces: bool = False
+    """Whether it was collected in order to change an earlier one."""
+
+    @property
+    def cells(self) -> dict[str, str]:
+        """Everything that is filled in, by its column."""
+        own = {"disposition": self.disposition, "ticket": self.ticket}
+        return self.levels | {column: value for column, value in own.items() if value}
+
+    def then(self, later: Rating) -> Rating:
+        """What stands once `later` is added. Its blanks erase nothing."""
+        return Rating(
+            self.id,
+            self.reviewer,
+            self.levels | later.levels,
+            later.disposition or self.disposition,
+            later.ticket or self.ticket,
+            later.replaces,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,89 @@
+"""The folder that git never sees: sheets, items' text and reviewers' notes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+
+from reviewplan.adapters.files import write_atomically
+from reviewplan.adapters.runs.lines import as_lines, read_lines, read_record
+from reviewplan.base.names import name_key
+from reviewplan.review.sheet import Content
+
+SHEETS = "sheets"
+# Names with a dot first are the tool's own, and `collect` passes over them.
+_LOCATION = ".location"
+_TEXT = ".text.json"
+_NOTES = ".notes.jsonl"
+
+
+class Note(NamedTuple):
+    id: str
+    reviewer: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnText:
+    stamp: str
+    contents: dict[str, Content]
+    attachments_folder: str | None
+
+
+def hide_from_git(folder: Path) -> None:
+    """Makes a folder that git ignores, its own .gitignore included."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rules = folder / ".gitignore"
+    if not rules.exists() or rules.read_bytes() != b"*\n":
+        rules.write_bytes(b"*\n")
+
+
+@dataclass(frozen=True, slots=True)
+class PrivateFolder:
+    """It may not exist yet, as on a fresh clone."""
+
+    path: Path
+
+    @classmethod
+    def of_run(cls, run_path: Path) -> Self:
+        """`sheets/`, or wherever `--sheets-dir` put it on this machine."""
+        location = run_path / SHEETS / _LOCATION
+        return cls(Path(read_record(location, str)) if location.exists() else run_path / SHEETS)
+
+    def attach_to(self, run_path: Path) -> None:
+        """Makes this the run's private folder on this machine."""
+        PrivateFolder(run_path / SHEETS).write(_LOCATION, msgspec.json.encode(str(self.path.resolve())))
+
+    def write(self, name: str, data: bytes) -> Path:
+        hide_from_git(self.path)
+        write_atomically(self.path / name, data)
+        return self.path / name
+
+    def text(self) -> DrawnText | None:
+        return read_record(self.path / _TEXT, DrawnText) if (self.path / _TEXT).exists() else None
+
+    def keep_text(self, text: DrawnText) -> None:
+        self.write(_TEXT, msgspec.json.encode(text))
+
+    def contents(self) -> dict[str, Content] | None:
+        """What reviewers saw, by id. None if the run was drawn elsewhere."""
+        text = self.text()
+        return text.contents if text else None
+
+    def notes(self) -> Mapping[tuple[str, str], str]:
+        """By id and `name_key` of the reviewer. A later note joins the earlier, unless it repeats it."""
+        said: dict[tuple[str, str], list[str]] = {}
+        for note in read_lines(self.path / _NOTES, Note):
+            place = (note.id, name_key(note.reviewer))
+            said[place] = [*(text for text in said.get(place, ()) if text not in note.text), note.text]
+        return {place: "\n".join(texts) for place, texts in said.items()}
+
+    def add_notes(self, notes: Iterable[Note]) -> int:
+        """Keeps those that are new, and says how many."""
+        kept = dict.fromkeys(read_lines(self.path / _NOTES, Note))
+        merged = kept | dict.fromkeys(notes)
+        if len(merged) > len(kept):
+            self.write(_NOTES, as_lines(merged))
+        return len(merged) - len(kept)

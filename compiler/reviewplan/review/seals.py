@@ -1,0 +1,34 @@
+"""Digests that show when a run's files were changed by hand. Each is of meaning, never of line ends."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import msgspec
+
+from reviewplan.base.records import digest
+from reviewplan.review.model import Draw, SampledItem
+from reviewplan.review.sheet import Content
+
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+def digest_of(value: object) -> str:
+    """Like `records.digest`, for values that are too many to walk in Python."""
+    return hashlib.sha256(_canonical(value)).hexdigest()
+
+
+def sample_digest(sample: Iterable[SampledItem]) -> str:
+    return digest_of([(item.id, item.item, item.stratum, item.key, item.reviewers) for item in sample])
+
+
+def content_digest(contents: Mapping[str, Content]) -> str:
+    return digest_of({item_id: (shown.fields, shown.attachments) for item_id, shown in contents.items()})
+
+
+def document_digest(text: str) -> str:
+    return digest_of(text.splitlines())
+
+
+def sealed(draw: Draw) -> Draw:
+    return replace(draw, seal=digest(replace(draw, seal="")))
