@@ -26,3 +26,7 @@ class PlanError(ReviewplanError):
         )
         self.diagnostics = tuple(diagnostics)
         self.texts = texts
+
+
+class TooLargeError(ReviewplanError):
+    """A file that passes a stated limit."""

@@ -1,0 +1,20 @@
+"""Text to tree."""
+
+from reviewplan.syntax.lexer import lex
+from reviewplan.syntax.machine import Machine
+lazy from reviewplan.syntax.recovery import Recovery
+from reviewplan.syntax.tables import Start
+from reviewplan.syntax.tree import Node, Parsed, SourceFile
+
+
+def parse(source: SourceFile, start: Start = "plan_file") -> Parsed:
+    """Always gives a tree. A line that does not parse is a BROKEN token in it, and one of its problems."""
+    machine = Machine(lex(source.text), start)
+    problems, complete = [], True
+    if not machine.run():
+        recovery = Recovery(source, machine)
+        recovery.finish()
+        problems, complete = recovery.problems, recovery.complete
+    (tree,) = machine.parts
+    assert isinstance(tree, Node)
+    return Parsed(source, tree, problems, complete)

@@ -1,0 +1,101 @@
+"""Carries the parser past syntax errors, so that each mistake gives one message and hides no other."""
+
+import bisect
+from operator import itemgetter
+
+from reviewplan.base.diagnostics import Diagnostic
+from reviewplan.base.names import closest
+from reviewplan.syntax import messages
+from reviewplan.syntax.lexer import NEWLINE, keywords
+from reviewplan.syntax.machine import DEEPEST, Machine
+from reviewplan.syntax.tree import SourceFile, Token
+
+MOST_PROBLEMS = 100
+
+_OPENERS = {"population", "strata", "rubric", "criterion", "critical"}
+
+
+class Recovery:
+    def __init__(self, source: SourceFile, machine: Machine) -> None:
+        self.source = source
+        self.machine = machine
+        self.lexemes = machine.lexemes
+        self.problems: list[Diagnostic] = []
+        self.complete = True
+        braces = [(start, kind) for kind, _, start in self.lexemes if kind in {"{", "}"}]
+        self._brace_starts = [start for start, _ in braces]
+        self._closable = [0]
+        for _, kind in reversed(braces):
+            self._closable.append(max(0, self._closable[-1] + (1 if kind == "}" else -1)))
+        self._closable.reverse()
+
+    def finish(self) -> None:
+        self._recover()
+        while not self.machine.run():
+            self._recover()
+
+    def _recover(self) -> None:
+        machine = self.machine
+        at = machine.position
+        found = Token(*self.lexemes[at])
+        expected = machine.accepts()
+        too_deep = len(machine.states) > DEEPEST
+        guess = closest(found.text, sorted(expected & keywords())) if found.kind == "NAME" else None
+        if guess and not too_deep and not self._misplaced(found) and len(self.problems) < MOST_PROBLEMS:
+            self._report(messages.misspelt(self.source, found, guess))
+            self.lexemes[at] = ("NAME", guess, found.start)
+            return
+
+        first = bisect.bisect_left(self.lexemes, machine.abandon_line(), key=itemgetter(2))
+        opening = Token(*self.lexemes[first])
+        blocks = [part for part in machine.parts if part.kind == "{"]
+        spare = self._closable[bisect.bisect_left(self._brace_starts, opening.start)] - len(blocks)
+        outer_line = any(opening.text in choices for choices in machine.line_choices()[:-1])
+        if spare < 0 and (outer_line or opening.kind == "END"):
+            if self.complete:
+                self._report(messages.unclosed(self.source, blocks[-1], opening))
+            self.lexemes[first:first] = [("}", "", opening.start - 1), (NEWLINE, "", opening.start - 1)]
+            machine.position = first
+            return
+
+        line = [Token(*lexeme) for lexeme in self.lexemes[first : at + 2]]
+        self._report(
+            messages.too_deep(self.source, found)
+            if too_deep
+            else messages.unexpected(self.source, line, found, expected)
+        )
+        # A block whose opening brace is missing is passed over whole.
+        indented = self.source.position(opening.start)[1] > 1 and not blocks
+        unopened = spare > 0 and opening.kind != "}" and (opening.text in _OPENERS or indented)
+        hopeless = self.source.text.startswith('"""', found.start) and found.kind == "STRAY"
+        if hopeless or len(self.problems) >= MOST_PROBLEMS:
+            self.complete = False
+            machine.position = len(self.lexemes) - 1
+        else:
+            machine.position = self._next_line(first, at, depth=int(unopened), nested=bool(blocks))
+        machine.shift_broken(Token("BROKEN", opening.text, opening.start))
+
+    def _misplaced(self, found: Token) -> bool:
+        """A keyword that starts a line belongs to another block, however like one of this block's it is."""
+        position = self.machine.position
+        return found.text in keywords() and (position == 0 or self.lexemes[position - 1][0] == NEWLINE)
+
+    def _report(self, problem: Diagnostic) -> None:
+        if not self.problems or self.problems[-1].span.line != problem.span.line:
+            self.problems.append(problem)
+
+    def _next_line(self, first: int, error: int, depth: int, nested: bool) -> int:
+        """The position of the token that ends the broken statement, and any block that it opens."""
+        position = first
+        while (kind := self.lexemes[position][0]) != "END":
+            if kind == "}" and depth == 0 and nested:
+                return position
+            depth = max(0, depth + (kind == "{") - (kind == "}"))
+            goes_on = kind == NEWLINE and (
+                self.lexemes[position - 1][0] == "," or self.lexemes[position + 1][0] == "{"
+            )
+            if kind == NEWLINE and depth == 0 and position >= error and not goes_on:
+                return position
+            position += 1
+        self.complete &= depth == 0
+        return position
