@@ -48,16 +48,15 @@ def assign(
     )
 
 
-def hand_on(sample: Iterable[SampledItem], handover: Handover) -> tuple[SampledItem, ...]:
-    moved = set(handover.items)
-    return tuple(
-        replace(
-            item, reviewers=tuple(handover.new if name == handover.old else name for name in item.reviewers)
-        )
-        if item.item in moved
-        else item
-        for item in sample
-    )
+def hand_on(sample: Iterable[SampledItem], handovers: Iterable[Handover]) -> tuple[SampledItem, ...]:
+    items = {item.item: item for item in sample}
+    for handover in handovers:
+        for code in items.keys() & handover.items:
+            reviewers = tuple(
+                handover.new if name == handover.old else name for name in items[code].reviewers
+            )
+            items[code] = replace(items[code], reviewers=reviewers)
+    return tuple(items.values())
 
 
 def sheet_order(item: SampledItem, reviewer: str) -> bytes:

@@ -4,6 +4,7 @@ So a line that is edited, removed or moved shows, and two branches' lines can st
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -64,6 +65,22 @@ def breaks(ledger: Sequence[Entry], stamp: str) -> Iterator[str]:
             yield f"a line before {_name(entry)} was removed or moved"
         seen.add(entry.seal)
     yield from (f"a line after {_name(entry)} was removed" for entry in _ends(ledger) if not entry.last)
+
+
+def lost_lines(earlier: Iterable[str], present: Iterable[str], stamp: str) -> int:
+    """Counts this draw's lines that a ledger once had, and has no more."""
+
+    def seals(lines: Iterable[str]) -> Iterator[str]:
+        for line in lines:
+            with suppress(ValueError):
+                entry = msgspec.json.decode(line, type=Entry)
+                if entry.seal == seal_of(entry, stamp):
+                    yield entry.seal
+
+    kept = set(present)
+    gone = set(seals(set(earlier) - kept))
+    # The same line may be there with other spacing or line ends.
+    return len(gone and gone.difference(seals(kept)))
 
 
 def ratings_of(ledger: Iterable[Entry]) -> tuple[Rating, ...]:

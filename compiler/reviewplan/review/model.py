@@ -1,7 +1,7 @@
-"""A run as it is stored: its draw, its sample and its ratings. None of it holds an item's text or a note."""
+"""A run as it is stored: its draw, its sample and its ratings. None of these holds an item's text."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from reviewplan.plan.model import Plan
 
@@ -125,6 +125,14 @@ class Rating:
             later.ticket or self.ticket,
             later.replaces,
         )
+
+
+class Note(NamedTuple):
+    """A reviewer's own words, which are stored apart from the run and never committed."""
+
+    id: str
+    reviewer: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)

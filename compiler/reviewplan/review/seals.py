@@ -30,5 +30,11 @@ def document_digest(text: str) -> str:
     return digest_of(text.splitlines())
 
 
+def stamped(draw: Draw) -> Draw:
+    """Two people who draw the same run get the same stamp, and so can collect each other's sheets."""
+    identity = (draw.plan_digest, draw.run, draw.seed, draw.key_sum, draw.content_digest, draw.sample_digest)
+    return replace(draw, stamp=digest_of(identity)[:12])
+
+
 def sealed(draw: Draw) -> Draw:
     return replace(draw, seal=digest(replace(draw, seal="")))

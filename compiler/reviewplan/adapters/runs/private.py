@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 
 from reviewplan.adapters.files import write_atomically
 from reviewplan.adapters.runs.lines import as_lines, read_lines, read_record
 from reviewplan.base.names import name_key
+from reviewplan.review.model import Draw, Note
 from reviewplan.review.sheet import Content
 
 SHEETS = "sheets"
@@ -19,17 +20,15 @@ _TEXT = ".text.json"
 _NOTES = ".notes.jsonl"
 
 
-class Note(NamedTuple):
-    id: str
-    reviewer: str
-    text: str
-
-
 @dataclass(frozen=True, slots=True)
 class DrawnText:
     stamp: str
     contents: dict[str, Content]
     attachments_folder: str | None
+
+    @classmethod
+    def of(cls, draw: Draw, contents: dict[str, Content], attachments_folder: Path | None) -> Self:
+        return cls(draw.stamp, contents, str(attachments_folder.resolve()) if attachments_folder else None)
 
 
 def hide_from_git(folder: Path) -> None:
@@ -52,9 +51,14 @@ class PrivateFolder:
         location = run_path / SHEETS / _LOCATION
         return cls(Path(read_record(location, str)) if location.exists() else run_path / SHEETS)
 
-    def attach_to(self, run_path: Path) -> None:
-        """Makes this the run's private folder on this machine."""
+    def take_over(self, run_path: Path) -> None:
+        """Becomes the run's private folder on this machine, with the notes that were kept so far."""
+        self.add_notes(read_lines(self.of_run(run_path).path / _NOTES, Note))
         PrivateFolder(run_path / SHEETS).write(_LOCATION, msgspec.json.encode(str(self.path.resolve())))
+
+    @property
+    def is_hidden(self) -> bool:
+        return (self.path / ".gitignore").exists()
 
     def write(self, name: str, data: bytes) -> Path:
         hide_from_git(self.path)
@@ -80,10 +84,8 @@ class PrivateFolder:
             said[place] = [*(text for text in said.get(place, ()) if text not in note.text), note.text]
         return {place: "\n".join(texts) for place, texts in said.items()}
 
-    def add_notes(self, notes: Iterable[Note]) -> int:
-        """Keeps those that are new, and says how many."""
+    def add_notes(self, notes: Iterable[Note]) -> None:
         kept = dict.fromkeys(read_lines(self.path / _NOTES, Note))
         merged = kept | dict.fromkeys(notes)
         if len(merged) > len(kept):
             self.write(_NOTES, as_lines(merged))
-        return len(merged) - len(kept)

@@ -72,15 +72,13 @@ class RunFolder:
         return plan_of(config)
 
     def sample(self, draw: Draw) -> tuple[SampledItem, ...]:
-        sample = tuple(read_lines(self.path / SAMPLE, SampledItem))
-        if seals.sample_digest(sample) == draw.sample_digest:
-            return sample
-        # A handover is recorded in draw.json first, and may have been cut short there.
-        if (
-            draw.handovers
-            and seals.sample_digest(sample := hand_on(sample, draw.handovers[-1])) == draw.sample_digest
-        ):
-            return sample
+        stored = tuple(read_lines(self.path / SAMPLE, SampledItem))
+        # Handovers reach draw.json first, so a command that was killed can leave the sample behind it.
+        for applied in range(len(draw.handovers), -1, -1):
+            missed = draw.handovers[applied:]
+            sample = hand_on(stored, missed) if missed else stored
+            if seals.sample_digest(sample) == draw.sample_digest:
+                return sample
         raise _edited(self.path / SAMPLE)
 
     def entries(self, draw: Draw) -> list[ledger.Entry]:
