@@ -12,7 +12,8 @@ from reviewplan.plan.model import Criterion, Outcome
 from reviewplan.review.model import ADJUDICATOR, Disposition, Rating, Run, SampledItem
 
 type Verdict = Literal["acceptable", "unacceptable", "unknown"]
-type Levels = Mapping[str, str]
+type CriticalStatus = Literal["standing", "overruled", "withdrawn"]
+"""A failure is overruled by the adjudicator's decision, or withdrawn by a replaced rating."""
 
 
 class Judgement(NamedTuple):
@@ -35,8 +36,7 @@ class Counted(NamedTuple):
 
 class CriticalFailure(NamedTuple):
     criterion: str
-    status: Literal["standing", "overruled", "withdrawn"]
-    """Overruled by the adjudicator's decision, or withdrawn by a replaced rating. Both stay on record."""
+    status: CriticalStatus
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +73,16 @@ class ItemState:
         return self.counted[0].now.verdict
 
     @property
+    def outcomes(self) -> tuple[Outcome | None, ...]:
+        """A rated item's outcome for each criterion, or None where its reviewers are split."""
+        if self.decision:
+            return self.decision.now.outcomes
+        first, last = self.counted[0].now.outcomes, self.counted[-1].now.outcomes
+        if first == last:
+            return first
+        return tuple(one if one == other else None for one, other in zip(first, last, strict=True))
+
+    @property
     def owes_decision(self) -> bool:
         return self.disputed and not self.decision
 
@@ -106,7 +116,7 @@ class _Judge:
         self._names = [criterion.name for criterion in rubric]
         self._judged: dict[tuple[str | None, ...], Judgement] = {}
 
-    def __call__(self, levels: Levels) -> Judgement:
+    def __call__(self, levels: Mapping[str, str]) -> Judgement:
         pattern = tuple(map(levels.get, self._names))
         if pattern not in self._judged:
             self._judged[pattern] = _judgement(tuple(map(_outcome, self.rubric, pattern, strict=True)))

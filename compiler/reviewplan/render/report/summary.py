@@ -1,0 +1,125 @@
+"""The sentences that open a report, and its list of deviations. All return Markdown."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reviewplan.base.wording import listing, percent, plural
+from reviewplan.plan.model import Plan
+from reviewplan.render.environment import markdown_text, render
+from reviewplan.review.gates import owed_work
+from reviewplan.review.results import ClaimResult, CriticalItem, Overall, Results
+
+
+def headline(results: Results) -> str:
+    overall = results.overall
+    if overall.unrated:
+        return f"Incomplete: {overall.unrated:,} unrated"
+    if overall.estimate is None:
+        return f"{overall.unacceptable:,} of {plural(overall.sampled, 'chosen item')} failed"
+    shares = [
+        f"{percent(overall.estimate)} acceptable",
+        f"{percent(overall.unacceptable_share or 0)} unacceptable",
+    ]
+    if overall.unknown_share:
+        shares.append(f"{percent(overall.unknown_share)} unknown")
+    return ", ".join(shares)
+
+
+def bounds(overall: Overall) -> str:
+    lower, upper = overall.lower or 0, overall.upper or 0
+    if lower == upper:
+        return f"{percent(lower)}, with no margin, as every item was reviewed"
+    return f"between {percent(lower, 'down')} and {percent(upper, 'up')}"
+
+
+def claim_sentence(plan: Plan, claim: ClaimResult) -> str:
+    return render("report/claim-sentence.md.j2", claim=plan.claim, verdict=claim.verdict).strip()
+
+
+def claim_bound(claim: ClaimResult) -> str:
+    """With enough digits to show on which side of the limit each bound lies."""
+    for places in range(1, 13):
+        least, most = percent(claim.lower, "down", places), percent(claim.upper, "up", places)
+        limit = round(claim.limit * 100, 13)
+        if _side(float(least[:-1]), limit) == _side(claim.lower, claim.limit) and _side(
+            float(most[:-1]), limit
+        ) == _side(claim.upper, claim.limit):
+            break
+    worst, best = (most, least) if claim.side == "unacceptable" else (least, most)
+    return f"By one-sided bounds, {worst} are {claim.side} at worst, and {best} at best."
+
+
+def _side(value: float, limit: float) -> int:
+    return (value > limit) - (value < limit)
+
+
+def fate(failure: CriticalItem) -> str:
+    """What became of a critical failure, in a word or two."""
+    if failure.standing:
+        return failure.disposition or "still open"
+    return "overruled" if "overruled" in failure.criteria.values() else "withdrawn"
+
+
+def critical_count(results: Results) -> str:
+    count = len(results.critical_failures)
+    if count:
+        return plural(count, "critical failure")
+    return "No critical failures so far" if results.overall.unrated else "No critical failures"
+
+
+def critical_summary(results: Results) -> str:
+    fates = Counter(map(fate, results.critical_failures))
+    if not fates:
+        return "No item in the sample has failed a critical criterion."
+    order = ("still open", "fixed", "tracked", "accepted", "overruled", "withdrawn")
+    counts = listing(f"{fates[name]:,} {name}" for name in order if fates[name])
+    return f"Found in the sample and [listed below](#critical-failures): {counts}."
+
+
+def cautions(results: Results) -> Iterator[str]:
+    """What a reader must know before relying on the headline, the gravest first."""
+    agreement = results.agreement
+    if agreement.is_low:
+        share = "" if results.purpose == "triage" else f" ({percent(agreement.observed or 0)})"
+        yield (
+            f"Agreement is low: reviewers gave the same verdict on only {agreement.agreed:,} of "
+            f"{plural(agreement.pairs, 'pair')} of ratings{share}, so the rubric needs work."
+        )
+    if tries := results.earlier_tries:
+        yield f"This is not the first sample of these items: run {markdown_text(tries[0])} came before it."
+    if not results.registered:
+        yield "The draw is unregistered, so nothing shows that the plan came before the data."
+    if not results.complete:
+        yield f"The review still lacks {owed_work(results.progress)}."
+    if count := len(deviations(results)):
+        yield f"See [{plural(count, 'deviation')} from the plan](#deviations-from-the-plan)."
+    if results.waivers:
+        yield f"The plan [waives {plural(len(results.waivers), 'rule')}](#waivers) of the review standard."
+
+
+def deviations(results: Results) -> list[str]:
+    return [*map(markdown_text, results.deviations), *_of_other_runs(results), *_of_ratings(results)]
+
+
+def _of_other_runs(results: Results) -> Iterator[str]:
+    if not results.registered:
+        yield "The draw was unregistered: no commit held the plan when the sample was drawn."
+    for other in results.other_runs:
+        name, when = markdown_text(other.run), "before" if other.earlier else "after"
+        drew = f"drew from the same population {when} this one" if other.same_population else "came earlier"
+        if other.void is None:
+            yield f"Run {name} {drew}."
+        else:
+            yield f"Run {name} {drew}, and was declared void: “{markdown_text(other.void)}”."
+
+
+def _of_ratings(results: Results) -> Iterator[str]:
+    if count := results.progress.stand_ins:
+        yield f"Someone other than the assigned reviewer gave {plural(count, 'counted rating')}."
+    if count := results.progress.uncounted:
+        yield f"Kept on record and not counted: {plural(count, 'rating')} beyond those planned."
+    for change in results.changed_verdicts:
+        yield (
+            f"Replaced ratings changed {plural(change.count, 'verdict')} from {change.before} to "
+            f"{change.after}. Agreement uses the ratings as first given."
+        )

@@ -1,0 +1,58 @@
+"""The edit that sizes a plan for the rate that a run measured."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from reviewplan.base.wording import stated_percent
+from reviewplan.plan.draft import Draft
+from reviewplan.plan.model import Plan
+from reviewplan.review.results import NextPlan, Overall
+from reviewplan.rules.checking import check
+from reviewplan.syntax.tree import SourceFile
+
+
+def next_plan(plan: Plan, overall: Overall) -> NextPlan | None:
+    """None until there is a rate. The edited plan is solved and checked just as `compile` would."""
+    if not (expected := _expected(overall)):
+        return None
+    sizing = "exact" if plan.sizing == "conservative" else plan.sizing
+    edited = replace(plan, sizing=sizing, expected=expected, review=None)
+    checked = check(Draft(edited, SourceFile("", ""), {}, [], set(), [], None))
+    assert checked.design
+    before, after = _lines(plan), _lines(edited)
+    return NextPlan(
+        remove=_without(before, after),
+        add=_without(after, before),
+        sample_size=min(checked.design.sample_size, overall.population),
+        provisional=checked.design.provisional,
+        errors=tuple(dict.fromkeys(d.rule for d in checked.diagnostics if d.severity == "error")),
+        warnings=tuple(dict.fromkeys(d.rule for d in checked.diagnostics if d.severity == "warning")),
+    )
+
+
+def _expected(overall: Overall) -> Fraction | None:
+    """The unacceptable rate among known verdicts, kept one review clear of either end, and rounded up."""
+    if overall.estimate is None or not (known := overall.estimate + (overall.unacceptable_share or 0)):
+        return None
+    one_review = Fraction(1, max(overall.sampled, 2))
+    rate = Fraction(f"{1 - overall.estimate / known:.9f}")
+    rate = min(max(rate, one_review), 1 - one_review)
+    unit = Fraction(1, 100)
+    while min(rate, 1 - rate) < 10 * unit:
+        unit /= 10
+    return math.ceil(rate / unit) * unit
+
+
+def _lines(plan: Plan) -> list[str]:
+    lines = [f"review {plan.review}"] if plan.review else []
+    if plan.sizing != "conservative":
+        lines.append(f"sizing {plan.sizing}")
+    if plan.expected:
+        lines.append(f"expect {stated_percent(plan.expected)} unacceptable")
+    return lines
+
+
+def _without(lines: Sequence[str], others: Sequence[str]) -> tuple[str, ...]:
+    return tuple(line for line in lines if line not in others)
