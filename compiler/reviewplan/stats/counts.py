@@ -34,13 +34,19 @@ class Urn(NamedTuple):
     def at_most(self, sample: int, count: int) -> float:
         return self.chances(sample, count)[0]
 
+    @property
+    def rate(self) -> float:
+        return self.hits / (self.hits + self.misses)
+
+    def variance(self, sample: int) -> float:
+        size = self.hits + self.misses
+        unsampled = (size - sample) / max(size - 1, 1) if self.finite else 1
+        return sample * self.rate * (1 - self.rate) * unsampled
+
     def quantile(self, sample: int, level: float) -> int:
         """The smallest count with P(X ≤ count) ≥ level."""
-        total = self.hits + self.misses
-        rate = self.hits / total
-        variance = sample * rate * (1 - rate) * (1 - self.finite * sample / total)
-        guess = round(sample * rate - z_score(level) * math.sqrt(variance))
-        return smallest(lambda k: self.at_most(sample, k) >= level - 1e-13, 0, sample, guess) or 0
+        guess = round(sample * self.rate - z_score(level) * math.sqrt(self.variance(sample)))
+        return smallest(lambda k: self.at_most(sample, k) >= level * (1 - 1e-13), 0, sample, guess) or 0
 
 
 def _terms_below(seen: float, unseen: float, hits: float, misses: float, taken: float) -> float:

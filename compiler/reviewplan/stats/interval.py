@@ -13,6 +13,8 @@ lazy from reviewplan.stats.stratified.bound import stratified_upper
 
 METHOD = 1
 """Raise this with any change that moves a bound, so that stored results can say which method made them."""
+LARGEST_SIZE = 10**18
+LARGEST_SAMPLE = 10**7
 
 type Side = Literal["both", "lower", "upper"]
 
@@ -64,8 +66,9 @@ def interval_of(strata: Sequence[Stratum], tail: float, side: Side = "both") -> 
 def upper_total(strata: Sequence[Stratum], tail: float) -> Fraction:
     """An upper bound on the mass of the hits, never below its estimate."""
     unreviewed = sum(s.mass for s in strata if not s.sample)
-    known = estimated_total(s for s in strata if s.sample == s.population)
-    sampled = [s for s in strata if s.sample and s.sample != s.population]
+    known = estimated_total(s for s in strata if s.is_census)
+    sampled = [s for s in strata if s.sample and not s.is_census]
+    estimate = estimated_total(sampled)
     match sampled:
         case []:
             bound = Fraction(0)
@@ -74,8 +77,8 @@ def upper_total(strata: Sequence[Stratum], tail: float) -> Fraction:
         case [Stratum(mass, int(population), sample, hits)]:
             bound = Fraction(mass * upper_count(population, sample, hits, tail), population)
         case _:
-            bound = stratified_upper(sampled, tail)
-    return max(bound, estimated_total(sampled)) + known + unreviewed
+            bound = min(stratified_upper(sampled, estimate, tail), Fraction(sum(s.ceiling for s in sampled)))
+    return max(bound, estimate) + known + unreviewed
 
 
 def _checked_strata(
@@ -104,6 +107,10 @@ def _checked_stratum(size: int | None, sampled: int, hits: int, share: Rate | No
     sampled, hits = _count(sampled, "sampled"), _count(hits, "hits")
     if population is not None and sampled > population:
         raise ValueError(f"{sampled:,} sampled is more than its size of {population:,}")
+    if population is not None and population > LARGEST_SIZE:
+        raise ValueError(f"its size is above {LARGEST_SIZE:.0e}: give None, for an unlimited stratum")
+    if sampled > LARGEST_SAMPLE and sampled != population:
+        raise ValueError(f"{sampled:,} sampled is above {LARGEST_SAMPLE:,}, the most short of a census")
     if hits > sampled:
         raise ValueError(f"{hits:,} hits is more than the {sampled:,} sampled")
     if share is None:

@@ -18,6 +18,10 @@ class Stratum(NamedTuple):
         return Fraction(self.mass, self.sample)
 
     @property
+    def is_census(self) -> bool:
+        return self.sample == self.population
+
+    @property
     def ceiling(self) -> int | Fraction:
         """The most mass that its hits can have, given the misses that the sample saw."""
         if self.population is None:
@@ -31,3 +35,8 @@ class Stratum(NamedTuple):
 def estimated_total(strata: Iterable[Stratum]) -> Fraction:
     """T = Σ w_h·x_h."""
     return sum((Fraction(s.mass * s.hits, s.sample) for s in strata if s.hits), Fraction(0))
+
+
+def counts_items(strata: Iterable[Stratum]) -> bool:
+    """Whether masses are counts of items, so that a total is a whole number."""
+    return all(s.mass == s.population for s in strata)
