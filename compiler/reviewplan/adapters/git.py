@@ -1,13 +1,13 @@
 """Asks git."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-
 lazy import shutil
 lazy import subprocess
 
 
-def git_bytes(*arguments: str | Path, cwd: Path) -> bytes | None:
+def git_bytes(*arguments: str | Path, cwd: Path, stdin: bytes = b"") -> bytes | None:
     """What git prints, or None if it fails or is not installed."""
     program = shutil.which("git")
     if program is None:
@@ -21,7 +21,7 @@ def git_bytes(*arguments: str | Path, cwd: Path) -> bytes | None:
         [program, *arguments],
         cwd=cwd,
         env=environment,
-        stdin=subprocess.DEVNULL,
+        input=stdin,
         capture_output=True,
         check=False,
     )
@@ -43,3 +43,23 @@ def file_at(root: Path, revision: str, path: Path) -> bytes | None:
     """A file as `revision` has it. `path` is absolute, or relative to the current folder."""
     name = (path.parent.resolve() / path.name).relative_to(root).as_posix()
     return git_bytes("cat-file", "blob", "--end-of-options", f"{revision}:{name}", cwd=root)
+
+
+def staged_paths() -> list[Path]:
+    """What the next commit adds, changes or deletes under the current folder."""
+    listing = git("diff", "--cached", "--name-only", "--no-renames", "--relative", "-z", cwd=Path()) or ""
+    return [Path(name) for name in listing.split("\0") if name]
+
+
+def untracked(paths: Sequence[Path]) -> list[Path]:
+    """Those of `paths` that the index of the current repository lacks. Outside git, none."""
+    root = repository_root(Path())
+    listing = (
+        git("ls-files", "-z", "--", *{f"*{path.name}" for path in paths}, cwd=root)
+        if root and paths
+        else None
+    )
+    if root is None or listing is None:
+        return []
+    tracked = {os.path.join(root, os.path.normpath(name)) for name in listing.split("\0")}  # noqa: PTH118
+    return [p for p in paths if os.path.abspath(p) not in tracked and os.path.realpath(p) not in tracked]

@@ -10,7 +10,8 @@ from reviewplan.plan.model import Plan
 WHOLE = "all"
 """The name of the one stratum of a plan that has none, or whose strata are not known until the draw."""
 
-type Driver = Literal["precision", "claim", "detect", "fixed", "census"]
+type Goal = Literal["precision", "claim", "detect"]
+type Driver = Goal | Literal["fixed", "census"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,8 @@ class Design:
     """What set the size."""
     provisional: bool = False
     """True when the strata's sizes are not known until the draw, which may then raise the total."""
+    unmet: tuple[Goal, ...] = ()
+    """What fixed counts, or the limit on a sample, keep this design from reaching."""
 
     @property
     def double_coded(self) -> int:

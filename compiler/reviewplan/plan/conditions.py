@@ -6,8 +6,8 @@ from reviewplan.base import limits
 from reviewplan.base.wording import decimal
 from reviewplan.plan.model import Condition, Value, field_name
 from reviewplan.plan.reading import Reader, Unreadable
-lazy from reviewplan.syntax.messages import too_deep
 from reviewplan.syntax.tree import Node, Token
+lazy from reviewplan.syntax.messages import too_deep
 
 
 def read_condition(reader: Reader, node: Node, depth: int = 0) -> Condition:

@@ -14,9 +14,9 @@ from reviewplan.plan.population import read_population
 from reviewplan.plan.reading import Reader
 from reviewplan.plan.rubric import read_rubric, read_rubric_file
 from reviewplan.plan.strata import read_strata
-lazy from reviewplan.syntax.forms import FORMS
 from reviewplan.syntax.parser import parse
 from reviewplan.syntax.tree import Node, SourceFile
+lazy from reviewplan.syntax.forms import FORMS
 
 type RubricLoader = Callable[[str], SourceFile]
 """Gives the file that `rubric from` names, or raises `ReviewplanError` with the reason."""

@@ -18,7 +18,19 @@ type Field = tuple[str | int, ...]
 
 OUTCOMES: tuple[Outcome, ...] = ("pass", "fail", "unknown")
 
-FORMATS = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx", "inspect", "lm-eval", "promptfoo", "junit", "ctrf")
+FORMATS = (
+    "csv",
+    "tsv",
+    "json",
+    "jsonl",
+    "parquet",
+    "xlsx",
+    "inspect",
+    "lm-eval",
+    "promptfoo",
+    "junit",
+    "ctrf",
+)
 
 SHEET_COLUMNS = ("id", "item", "item_id", "reviewer", "note", "disposition", "ticket", "sheet", "stratum")
 """Columns that sheets and ratings have of their own, and so no criterion may be called."""

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-
 lazy import textwrap
 
 from reviewplan.base import limits
@@ -69,7 +68,9 @@ class Reader:
             hint = "move this one to a plan of its own: their rates cannot be combined"
             self.report("mixed-populations", again.first_line(), message, hint)
             return
-        message = f"`{word}` appears twice" if word == first_word else f"`{word}` cannot go with `{first_word}`"
+        message = (
+            f"`{word}` appears twice" if word == first_word else f"`{word}` cannot go with `{first_word}`"
+        )
         fix = Fix("Remove this", self.source.span(again), "")
         self.report("duplicate-declaration", again.first_line(), message, f"keep this or line {line}'s", fix)
 
@@ -103,7 +104,9 @@ class Reader:
             message = f"this text holds the control character U+{ord(control[0]):04X}"
             raise self.refuse("syntax", token, message, "remove it")
         if not may_be_empty and not text.strip():
-            raise self.refuse("missing-declaration", token, "this text is empty", "write it between the quotes")
+            raise self.refuse(
+                "missing-declaration", token, "this text is empty", "write it between the quotes"
+            )
         return text
 
     def _check_word(self, token: Token) -> None:
@@ -166,7 +169,10 @@ class Reader:
         token = node.tokens("NUMBER")[0]
         rate = self.number(token, scale=100)
         low, high = map(int, within[1:-1].split(","))
-        above, below = 100 * rate.numerator - low * rate.denominator, high * rate.denominator - 100 * rate.numerator
+        above, below = (
+            100 * rate.numerator - low * rate.denominator,
+            high * rate.denominator - 100 * rate.numerator,
+        )
         if above >= (within[0] == "(") and below >= (within[-1] == ")"):
             return rate
         unit = "pp" if node.kind == "points" else "%"

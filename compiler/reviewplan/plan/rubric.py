@@ -9,9 +9,9 @@ from reviewplan.base.names import name_key
 from reviewplan.base.wording import decimal
 from reviewplan.plan.model import OUTCOMES, SHEET_COLUMNS, Criterion, Level
 from reviewplan.plan.reading import Reader
-lazy from reviewplan.syntax.forms import FORMS
 from reviewplan.syntax.parser import parse
 from reviewplan.syntax.tree import Node, SourceFile
+lazy from reviewplan.syntax.forms import FORMS
 
 
 def read_rubric(reader: Reader, node: Node) -> tuple[Criterion, ...]:

@@ -18,7 +18,9 @@ def read_strata(reader: Reader, node: Node, places: dict[str, Node]) -> Strata:
     """Adds each row to `places`, as "stratum NAME"."""
     before = len(reader.problems)
     nodes = node.nodes("stratum", "otherwise")
-    reader.at_most(limits.STRATA, "strata", nodes, "stratify by a coarser field, or leave rare values to `otherwise`")
+    reader.at_most(
+        limits.STRATA, "strata", nodes, "stratify by a coarser field, or leave rare values to `otherwise`"
+    )
     for kind in ("each", "otherwise"):
         reader.distinct("row", ((kind, row) for row in node.nodes(kind)))
     read = partial(reader.attempt, "strata", partial(_read_row, reader))
@@ -31,7 +33,9 @@ def read_strata(reader: Reader, node: Node, places: dict[str, Node]) -> Strata:
     if not node.nodes("stratum"):
         _refuse_rows_that_need_names(reader, node, each)
     rest_name = strata.rest_name
-    strata = replace(strata, rows=tuple(replace(r, name=rest_name) if r.takes_rest else r for r in strata.rows))
+    strata = replace(
+        strata, rows=tuple(replace(r, name=rest_name) if r.takes_rest else r for r in strata.rows)
+    )
     places.update((f"stratum {row.name}", place) for row, place in zip(strata.rows, nodes, strict=True))
     return strata
 

@@ -8,6 +8,7 @@ import jinja2
 
 from reviewplan.base import wording
 from reviewplan.base.resources import data_folder
+from reviewplan.plan.model import field_name
 
 # An underscore between letters starts no emphasis, so names such as non_english stay readable.
 _MARKUP = re.compile(r"[\\`*\[\]|~$#<>&{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
@@ -34,6 +35,7 @@ def environment() -> jinja2.Environment:
     )
     templates.filters.update(
         md=markdown_text,
+        field_name=field_name,
         number="{:,}".format,
         plural=wording.plural,
         listing=wording.listing,

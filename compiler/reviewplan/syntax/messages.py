@@ -9,7 +9,12 @@ from reviewplan.syntax.forms import FORMS, POPULATION_LINES, RUBRIC_LINES
 from reviewplan.syntax.lexer import NEWLINE, keywords
 from reviewplan.syntax.tree import Node, SourceFile, Token
 
-_IN_WORDS = {"NAME": "a name", "NUMBER": "a number", "STRING": "text in quotes", NEWLINE: "the end of the line"}
+_IN_WORDS = {
+    "NAME": "a name",
+    "NUMBER": "a number",
+    "STRING": "text in quotes",
+    NEWLINE: "the end of the line",
+}
 
 
 def misspelt(source: SourceFile, found: Token, guess: str) -> Diagnostic:

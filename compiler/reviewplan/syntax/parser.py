@@ -2,9 +2,9 @@
 
 from reviewplan.syntax.lexer import lex
 from reviewplan.syntax.machine import Machine
-lazy from reviewplan.syntax.recovery import Recovery
 from reviewplan.syntax.tables import Start
 from reviewplan.syntax.tree import Node, Parsed, SourceFile
+lazy from reviewplan.syntax.recovery import Recovery
 
 
 def parse(source: SourceFile, start: Start = "plan_file") -> Parsed:

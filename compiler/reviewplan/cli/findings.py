@@ -1,0 +1,60 @@
+"""What `check` and `compile` share: their arguments, and how they print findings."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reviewplan.base.diagnostics import Diagnostic
+from reviewplan.base.wording import plural
+from reviewplan.cli.terminal import say
+from reviewplan.design.model import Design
+from reviewplan.rules.checking import Checked
+lazy from reviewplan.cli.diagnostics import diagnostics_as_text
+
+_MOST_LISTED = 20
+
+paths_argument = click.argument(
+    "paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]..."
+)
+staged_option = click.option(
+    "--staged",
+    is_flag=True,
+    help="For hooks: add the plans whose rubric or compiled files are staged, and take no others unasked.",
+)
+
+
+def all_diagnostics(plans: Mapping[Path, Checked]) -> list[Diagnostic]:
+    """Once each, though many plans may share a faulty rubric."""
+    return list(dict.fromkeys(found for checked in plans.values() for found in checked.diagnostics))
+
+
+def as_json(found: Diagnostic) -> dict[str, Any]:
+    fields = {"rule": found.rule, "severity": found.severity, "message": found.message, "hint": found.hint}
+    return fields | found.span._asdict() | {"label": found.label, "clause": found.clause}
+
+
+def workload(design: Design) -> str:
+    seconds = f" + {plural(design.double_coded, 'second rating')}" if design.double_coded else ""
+    provisional = design.provisional and design.driver != "fixed"
+    return plural(design.sample_size, "review") + seconds + " (provisional until the draw)" * provisional
+
+
+def say_findings(plans: Mapping[Path, Checked]) -> None:
+    """Every diagnostic, then each sound plan's workload."""
+    if diagnostics := all_diagnostics(plans):
+        texts = {
+            name: text for plan in plans.values() if plan.diagnostics for name, text in plan.texts.items()
+        }
+        say(diagnostics_as_text(diagnostics, texts) + "\n")
+    if len(plans) <= _MOST_LISTED:
+        for path, checked in plans.items():
+            if checked.design and not checked.has_errors:
+                say(f"{path}: {workload(checked.design)}")
+
+
+def tally(plans: Mapping[Path, Checked]) -> str:
+    severities = [found.severity for found in all_diagnostics(plans)]
+    counts = [plural(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
+    return f"{plural(len(plans), 'plan')}, {', '.join(counts) or 'no problems'}."
