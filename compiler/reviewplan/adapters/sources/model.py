@@ -1,14 +1,31 @@
 """What a draw asks of a source, and what it gets back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reviewplan.base.errors import ReviewplanError
 from reviewplan.plan.model import Plan
 from reviewplan.review.sheet import Content
 
 type Progress = Callable[[str, float | None], None]
 """Told what is being done and, if known, the share of it that is done. Another thread may call it."""
+
+
+class SourceMissing(ReviewplanError):  # noqa: N818
+    """The source is not at hand, which says nothing of whether it is sound."""
+
+
+class ContentMissing(ReviewplanError):  # noqa: N818
+    """The content file lacks drawn items. `ids` are all the drawn ones, for the user to export."""
+
+    def __init__(self, message: str, hint: str, ids: Sequence[str]) -> None:
+        super().__init__(message, hint)
+        self.ids = tuple(ids)
+
+
+def no_rows(name: str) -> ReviewplanError:
+    return ReviewplanError(f"{name} has no rows", "check the export, and that this is the source you mean")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +77,7 @@ class DrawnItem:
 class FieldProfile:
     name: str
     path: tuple[str, ...]
-    """The field as a plan holds it. `name` joins these parts with dots."""
+    """The field as a plan holds it."""
     distinct: int
     """Among values that are not missing, less outer spaces."""
     missing: int

@@ -1,0 +1,1 @@
+"""The engines that run the draw: DuckDB, PostgreSQL and Spark."""

@@ -1,0 +1,237 @@
+"""Files of any format as one DuckDB relation."""
+
+import glob
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from reviewplan.adapters.sources.formats import delimited
+from reviewplan.adapters.sources.formats.logs import ID, LogFormat
+from reviewplan.adapters.sources.formats.recognition import LOGS, format_of, log_format
+from reviewplan.adapters.sources.formats.staging import Stager
+from reviewplan.adapters.sources.formats.streams import ROW_BYTES, is_plain_utf8, open_text, suffix_of
+from reviewplan.adapters.sources.locations import Files, display
+from reviewplan.adapters.sources.model import Progress, no_rows
+from reviewplan.adapters.sources.sql.dialects import DUCKDB
+from reviewplan.adapters.sources.sql.tables import Origin, Shape, Table, Wanted, head_keys
+from reviewplan.base.errors import ReviewplanError
+from reviewplan.base.names import name_key
+
+HAND_SAVED_BYTES = 2**23
+"""Up to this size CSV is read row by row, which forgives more and is as quick as it needs to be."""
+
+_FILE = "reviewplan_file"
+_CSV = (
+    "auto_detect = false, header = true, quote = '\"', escape = '\"', hive_partitioning = false, "
+    f"max_line_size = {ROW_BYTES}, buffer_size = {ROW_BYTES}"
+)
+_SCALARS: dict[str, Shape] = {
+    "varchar": "text",
+    "map": "nested",
+    "variant": "nested",
+    "float": "float",
+    "double": "float",
+    "decimal": "exact",
+}
+
+
+class Scanner:
+    """With nothing wanted, every field is read."""
+
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, scratch: Path, wanted: Wanted, tell: Progress
+    ) -> None:
+        self.origins: dict[str, Origin] = {}
+        self._connection, self._scratch, self._wanted, self._tell = connection, scratch, wanted, tell
+
+    def table(self, files: Files) -> Table:
+        match name := format_of(files):
+            case "parquet":
+                return self._parquet(files)
+            case "json" | "jsonl":
+                return self._json(files)
+            case _ if name in LOGS:
+                return self._log(files, log_format(name))
+        return self._delimited(files, is_workbook=name == "xlsx")
+
+    def _parquet(self, files: Files) -> Table:
+        paths = [self._register(path, path) for path in files.paths]
+        scan = f"read_parquet({_sources(paths)}, union_by_name = true, hive_types_autocast = false)"
+        relation = self._connection.sql(f"FROM {scan}")
+        shapes = {
+            n: _shape(kind) for n, kind in zip(relation.columns, relation.types, strict=True) if n != _FILE
+        }
+        return Table(DUCKDB, files.name, scan, shapes, file=_FILE, origins=self.origins)
+
+    def _delimited(self, files: Files, *, is_workbook: bool) -> Table:
+        by_hand = sum(path.stat().st_size for path in files.paths) <= HAND_SAVED_BYTES
+        layouts = []
+        for path, copy in self._with_copies(files):
+            if is_workbook:
+                layout = delimited.copy_workbook(path, self._wanted, copy)
+            else:
+                layout = delimited.layout_of(path, files.encoding, self._wanted)
+            if layout is None:
+                continue
+            if not is_workbook and not by_hand and is_plain_utf8(path, files.encoding):
+                layouts.append((layout, self._register(path, path, layout.titles + 1)))
+                continue
+            if not is_workbook:
+                delimited.copy_text(path, files.encoding, layout, copy)
+            layouts.append((delimited.Layout(layout.header), self._register(path, copy, layout.titles + 1)))
+        if not layouts:
+            raise no_rows(files.name)
+        # Files may order and spell their columns differently. A column is known by its name's key.
+        names = {name_key(cell): cell.strip() for layout, _ in reversed(layouts) for cell in layout.header}
+        names.pop("", None)
+        parts = [
+            self._csv_scan(layout, [path for _, path in group], list(names))
+            for layout, group in itertools.groupby(layouts, key=lambda pair: pair[0])
+        ]
+        stored_as = {name: f"f{number}" for number, name in enumerate(names.values())}
+        return Table(
+            DUCKDB,
+            files.name,
+            f"({' UNION ALL '.join(parts)})",
+            dict.fromkeys(stored_as, "text"),
+            stored_as,
+            filled="filled",
+            file=_FILE,
+            origins=self.origins,
+        )
+
+    def _csv_scan(self, layout: delimited.Layout, paths: Sequence[str], keys: Sequence[str]) -> str:
+        own = [name_key(cell) for cell in layout.header]
+        for key in (key for heads in self._wanted.heads for key in heads if own.count(key) > 1):
+            raise ReviewplanError(
+                f"{self.origins[paths[0]].name} has {own.count(key)} columns called `{key}`",
+                "rename all but one",
+            )
+        cells = [f"c{number}" for number in range(len(own))]
+        columns = (
+            f"{cells[own.index(key)] if key in own else 'NULL::TEXT'} AS f{n}" for n, key in enumerate(keys)
+        )
+        return (
+            f"SELECT {', '.join(columns)}, {_FILE}, coalesce({', '.join(cells)}) IS NOT NULL AS filled "
+            f"FROM read_csv({_sources(paths)}, {_columns(dict.fromkeys(cells, 'VARCHAR'))}, {_CSV}, "
+            f"skip = {layout.titles}, delim = {DUCKDB.literal(layout.separator)})"
+        )
+
+    def _json(self, files: Files) -> Table:
+        forms = []
+        for path, copy in self._with_copies(files):
+            is_plain = is_plain_utf8(path, files.encoding)
+            with open_text(path, files.encoding) as text:
+                head = text.read(2**12)
+                if not is_plain:
+                    with copy.open("w", encoding="utf-8") as file:
+                        file.writelines(itertools.chain([head], iter(lambda: text.read(2**20), "")))
+            lines = "unstructured" if suffix_of(path) == ".json" else "newline_delimited"
+            form = "array" if head.lstrip().startswith("[") else lines
+            forms.append((form, self._register(path, path if is_plain else copy)))
+        sources = [
+            f"{_sources(path for _, path in group)}, format = '{form}', hive_partitioning = false"
+            for form, group in itertools.groupby(forms, key=lambda pair: pair[0])
+        ]
+        names = self._json_names(sources, "LIMIT 1000")
+        keys = {name_key(name) for name in names}
+        # A field may first appear anywhere, so one that the first rows lack is looked for in them all.
+        if not self._wanted.heads or any(keys.isdisjoint(heads) for heads in self._wanted.heads):
+            names = self._json_names(sources, "")
+        if not names:
+            raise no_rows(files.name)
+        return self._json_table(files, sources, names, self._wanted)
+
+    def _json_names(self, sources: Iterable[str], limit: str) -> list[str]:
+        self._tell("Looking for fields", None)
+        rows = " UNION ALL ".join(f"SELECT json FROM read_json_objects({source})" for source in sources)
+        query = (
+            f"SELECT name FROM (SELECT unnest(names) AS name, generate_subscripts(names, 1) AS place FROM "
+            f"(SELECT DISTINCT json_keys(json) AS names FROM ({rows} {limit}))) "
+            "GROUP BY name ORDER BY min(place), name"
+        )
+        return [name for (name,) in self._connection.execute(query).fetchall()]
+
+    def _log(self, files: Files, log: LogFormat) -> Table:
+        own_id, own_show = ((ID,),), tuple((name,) for name in log.show)
+        wanted = self._wanted
+        if wanted.heads:
+            wanted = Wanted(wanted.deciding + own_id, wanted.shown + own_show)
+        stager = Stager(log, files, _is_among(wanted))
+        copies = {
+            self._register(path, copy): stager.write(path, copy) for path, copy in self._with_copies(files)
+        }
+        if not any(copies.values()):
+            raise ReviewplanError(
+                f"{files.name} is {log.title} with no samples or tests in it",
+                "run it again so that it records each one, or check that this is the file you mean",
+            )
+        largest = max(ROW_BYTES, stager.longest + 1)
+        source = (
+            f"{_sources(copies)}, format = 'nd', maximum_object_size = {largest}, hive_partitioning = false"
+        )
+        table = self._json_table(files, [source], list(stager.names), wanted)
+        return replace(table, own_id=own_id, own_show=own_show)
+
+    def _json_table(
+        self, files: Files, sources: Iterable[str], names: Sequence[str], wanted: Wanted
+    ) -> Table:
+        """Types are declared, never guessed: a field is text, or JSON if it is shown or has parts."""
+        paths = [*wanted.shown, *(path for path in wanted.deciding if len(path) > 1)]
+        whole = {key for path in paths for key in head_keys(path)}
+        shapes: dict[str, Shape] = {
+            name: "json" if name_key(name) in whole or not wanted.heads else "text" for name in names
+        }
+        read = [name for name in names if name and _is_among(wanted)(name)] or names[:1]
+        types = {name: "JSON" if shapes[name] == "json" else "VARCHAR" for name in read}
+        if len({name.lower() for name in read}) < len(read):
+            # DuckDB cannot have columns that differ only in letter case, so these are looked up in each row.
+            stored_as = {name: DUCKDB.json_at("json", (name,))[1] for name in read}
+            scans = " UNION ALL ".join(f"FROM read_json_objects({source})" for source in sources)
+            shapes = dict.fromkeys(names, "json")
+        else:
+            stored_as = {}
+            scans = " UNION ALL ".join(
+                f"FROM read_json({s}, records = true, {_columns(types)})" for s in sources
+            )
+        return Table(DUCKDB, files.name, f"({scans})", shapes, stored_as, file=_FILE, origins=self.origins)
+
+    def _with_copies(self, files: Files) -> Iterator[tuple[Path, Path]]:
+        """Each file, with the place for a copy of it that the engine can read."""
+        for number, path in enumerate(files.paths):
+            self._tell("Opening the source", number / len(files.paths) or None)
+            yield path, self._scratch / f"{number:09}.copy"
+
+    def _register(self, path: Path, read_from: Path, rows_above: int = 0) -> str:
+        self.origins[str(read_from)] = Origin(display(path), rows_above)
+        return str(read_from)
+
+
+def _is_among(wanted: Wanted) -> Callable[[str], bool]:
+    keys = set[str]().union(*wanted.heads)
+    return lambda name: not keys or name_key(name) in keys
+
+
+def _sources(paths: Iterable[str]) -> str:
+    # DuckDB would take brackets and stars in a file's name for a pattern.
+    return f"[{', '.join(DUCKDB.literal(glob.escape(path)) for path in paths)}], filename = '{_FILE}'"
+
+
+def _columns(types: Mapping[str, str]) -> str:
+    return f"columns = {{{', '.join(f"{DUCKDB.name(name)}: '{kind}'" for name, kind in types.items())}}}"
+
+
+def _shape(kind: Any) -> Shape:
+    if kind.id == "struct":
+        return {name: _shape(member) for name, member in kind.children}
+    if kind.id in {"list", "array"}:
+        return [_shape(kind.children[0][1])]
+    if str(kind) == "JSON":
+        return "json"
+    if kind.id.startswith("timestamp"):
+        return "time"
+    return "exact" if kind.id.endswith(("int", "integer")) else _SCALARS.get(kind.id, "other")

@@ -1,0 +1,121 @@
+"""A source's bytes as text: unpacked, decoded and bounded."""
+
+import codecs
+import io
+from collections.abc import Buffer, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+from reviewplan.adapters.sources.locations import display
+from reviewplan.base.errors import ReviewplanError
+
+ROW_BYTES = 2**24
+"""The longest row of a CSV or JSON file."""
+SAMPLE_BYTES = 2**28
+"""The largest sample of an eval log, which may hold a whole agent's transcript."""
+EXPANSION = 500
+"""How many times its own size a packed file may unpack to, once it is past `SAMPLE_BYTES`."""
+
+PACKED = {".gz": "gzip", ".zst": "zstd", ".bz2": "bz2", ".xz": "lzma"}
+_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+def suffix_of(path: Path) -> str:
+    """`.csv`, for `logs.CSV.gz`."""
+    return (path.with_suffix("") if path.suffix.lower() in PACKED else path).suffix.lower()
+
+
+def check_expansion(path: Path, unpacked: int) -> None:
+    if unpacked > SAMPLE_BYTES and unpacked > EXPANSION * path.stat().st_size:
+        raise ReviewplanError(
+            f"{display(path)} unpacks to over {EXPANSION} times its size, which is the limit",
+            "if you trust the file, unpack it and draw from that",
+        )
+
+
+def not_utf8(place: str) -> ReviewplanError:
+    return ReviewplanError(
+        f"{place} is not UTF-8",
+        'save it as UTF-8, or name its encoding in the plan, as in `encoding "windows-1252"`',
+    )
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedReader[Any]]:
+    packing = PACKED.get(path.suffix.lower())
+    try:
+        file = import_module(f"compression.{packing}").open(path) if packing else path.open("rb", buffering=0)
+    except OSError as error:
+        raise ReviewplanError(f"cannot read {display(path)}: {error.strerror}") from error
+    with file, io.BufferedReader(_Bounded(file, path), 2**16) as stream:
+        yield stream
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper[Any]]:
+    """A byte-order mark outranks the plan's `encoding`, which is for files that do not say."""
+    with open_bytes(path) as stream:
+        start = stream.peek(3)
+        encoding = next(
+            (name for mark, name in _MARKS.items() if start.startswith(mark)), encoding or "utf-8"
+        )
+        try:
+            text = io.TextIOWrapper(stream, encoding)
+        except LookupError as error:
+            raise ReviewplanError(
+                f'"{encoding}" is not an encoding', 'try "windows-1252" or "utf-16"'
+            ) from error
+        try:
+            yield text
+        except UnicodeError as error:
+            if encoding.startswith("utf-8"):
+                raise not_utf8(display(path)) from error
+            raise ReviewplanError(
+                f"{display(path)} is not {encoding}", "correct the plan's `encoding`"
+            ) from error
+
+
+def is_plain_utf8(path: Path, encoding: str | None) -> bool:
+    """Whether an engine can read the file's bytes as they lie."""
+    with open_text(path, encoding) as text:
+        return codecs.lookup(text.encoding).name == "utf-8" and path.suffix not in {
+            ".bz2",
+            ".xz",
+            ".GZ",
+            ".ZST",
+        }
+
+
+def lines_of(text: IO[str], path: Path, longest: int = ROW_BYTES) -> Iterator[str]:
+    while line := text.readline(longest):
+        if len(line) == longest:
+            raise too_long(path, longest)
+        yield line
+
+
+def too_long(path: Path, limit: int) -> ReviewplanError:
+    return ReviewplanError(
+        f"{display(path)} has an item over the limit of {limit >> 20} MiB",
+        "export it without its largest field",
+    )
+
+
+class _Bounded(io.RawIOBase):
+    def __init__(self, file: io.BufferedIOBase | io.FileIO, path: Path) -> None:
+        self._file, self._path, self._read = file, path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Buffer) -> int:
+        try:
+            count = self._file.readinto(buffer) or 0
+        except Exception as error:  # Each kind of packing has errors of its own.
+            raise ReviewplanError(
+                f"cannot read {display(self._path)}: {error}", "check that it is whole"
+            ) from error
+        self._read += count
+        check_expansion(self._path, self._read)
+        return count

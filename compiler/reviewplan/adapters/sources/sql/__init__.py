@@ -1,0 +1,1 @@
+"""The one query builder, and what differs between engines."""
