@@ -1,11 +1,16 @@
 """Tables as people save them: any encoding, any separator, a title above the header, several tabs."""
 
 import csv
+import datetime
 import io
 import itertools
+import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 lazy import zipfile
 
 lazy import charset_normalizer
@@ -13,46 +18,71 @@ lazy import openpyxl
 
 from reviewplan.base.errors import ReviewplanError
 
-FILE_BYTES = 2**30
+FILE_BYTES = 2**29
 """The most that a file may hold, and that a workbook may expand to."""
+TAB_CELLS = 30_000_000
 HEADER_ROWS = 100
 """How far down a header is looked for."""
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm")
 
+_LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
+
 type Row = tuple[int, Sequence[str]]
 """A row's number, as a spreadsheet shows it, and its cells."""
+type Form = Literal["text", "workbook", "json"]
 type HeaderTest = Callable[[Sequence[str]], bool]
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     name: str
-    """The file's name, with the tab's if there are several."""
+    """The file's name, and the tab's unless it is the first."""
+    form: Form
     header: Row
     rows: Iterator[Row]
 
 
 def read_tables(path: Path, is_header: HeaderTest) -> Iterator[Table]:
-    """Each table of the file that has a header. Read one's rows before asking for the next."""
+    """Each table of the file that has a header. The separator is the one that yields a header."""
     if path.suffix.lower() in WORKBOOKS:
-        tabs = _tabs(path)
-        yield from filter(None, (_table(name, rows, is_header) for name, rows in tabs))
+        tabs = workbook_tabs(path)
+        for title, rows in tabs.items():
+            name = path.name if title == next(iter(tabs)) else f"{path.name}, tab {title}"
+            numbered = enumerate(rows, 1)
+            if header := _header(numbered, is_header):
+                yield Table(name, "workbook", header, numbered)
         return
     text = read_text(path)
+    csv.field_size_limit(FILE_BYTES)
     for separator in SEPARATORS:
-        if _table(path.name, _records(path, text, separator, strict=False), is_header) and (
-            table := _table(path.name, _records(path, text, separator, strict=True), is_header)
-        ):
-            yield table
+        lines = (line[0] for line in _LINE.finditer(text))
+        above = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        if header := _header(enumerate(above, 1), is_header):
+            yield Table(path.name, "text", header, _strict_rows(path, lines, separator, header[0] + 1))
             return
 
 
+def workbook_tabs(path: Path) -> dict[str, Iterator[Sequence[str]]]:
+    """Each visible tab's rows, streamed as text. An empty row has no cells, and a formula gives its value."""
+    archive = io.BytesIO(_read_bytes(path))
+    with _workbook_errors(path), warnings.catch_warnings(action="ignore"):
+        _check_expansion(path, archive)
+        workbook = openpyxl.load_workbook(archive, read_only=True, data_only=True, keep_links=False)
+    return {tab.title: _tab_rows(path, tab) for tab in workbook.worksheets if tab.sheet_state == "visible"}
+
+
+def decode(data: bytes) -> str | None:
+    """None if the bytes are not text."""
+    decoded = charset_normalizer.from_bytes(data).best()
+    return None if decoded is None else str(decoded)
+
+
 def read_text(path: Path) -> str:
-    decoded = charset_normalizer.from_bytes(_read_bytes(path)).best()
-    if decoded is None:
+    text = decode(_read_bytes(path))
+    if text is None:
         raise ReviewplanError(f"{path.name} is not text", 'save it as "CSV UTF-8" or as .xlsx')
-    return str(decoded)
+    return text
 
 
 def column_letters(index: int) -> str:
@@ -71,39 +101,72 @@ def _read_bytes(path: Path) -> bytes:
 def _check_size(path: Path, size: int) -> None:
     if size > FILE_BYTES:
         raise ReviewplanError(
-            f"{path.name} holds {size >> 20:,} MiB, and the limit is {FILE_BYTES >> 20:,} MiB",
-            "delete the columns with the items' text, or split the file",
+            f"{path.name} holds {size >> 20:,} MiB of data, and the limit is {FILE_BYTES >> 20:,} MiB",
+            "delete the columns that are not needed, or split the file",
         )
 
 
-def _table(name: str, rows: Iterable[Sequence[str]], is_header: HeaderTest) -> Table | None:
-    numbered = enumerate(rows, 1)
-    header = next((row for row in itertools.islice(numbered, HEADER_ROWS) if is_header(row[1])), None)
-    return Table(name, header, numbered) if header else None
+def _header(rows: Iterator[Row], is_header: HeaderTest) -> Row | None:
+    return next((row for row in itertools.islice(rows, HEADER_ROWS) if is_header(row[1])), None)
 
 
-def _records(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[Sequence[str]]:
-    """Strict reading keeps a stray quotation mark from swallowing the rows below it."""
-    csv.field_size_limit(FILE_BYTES)
-    lines = io.StringIO(text, newline="")
-    number = 1
+def _strict_rows(path: Path, lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
+    """Read leniently, a stray quotation mark would swallow the rows below it."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    for number in itertools.count(first):
+        try:
+            yield number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise ReviewplanError(
+                f"{path.name}, row {number}: a cell opens with a quotation mark and does not end with one",
+                'put the whole cell in quotation marks, and write each one inside it as ""',
+            ) from error
+
+
+def _check_expansion(path: Path, archive: io.BytesIO) -> None:
+    """`zipfile` unpacks no more than a member declares, so the declared sizes bound the work."""
+    with zipfile.ZipFile(archive) as members:
+        _check_size(path, sum(member.file_size for member in members.infolist()))
+
+
+def _tab_rows(path: Path, tab: Any) -> Iterator[Sequence[str]]:
+    tab.reset_dimensions()  # Programs misstate a tab's size, and openpyxl would cut or pad to it.
+    cells = 0
+    with _workbook_errors(path):
+        for row in tab.iter_rows(values_only=True):
+            # Gaps take no room in the file, so its size does not bound them. Empty rows count too.
+            cells += max(len(row), 16)
+            if cells > TAB_CELLS:
+                raise ReviewplanError(
+                    f"{path.name}: the tab {tab.title} spans more than {TAB_CELLS:,} cells",
+                    "delete the empty rows and columns around the table, or save it as CSV",
+                )
+            yield ["" if value is None else _cell_text(value) for value in row]
+
+
+def _cell_text(value: object) -> str:
+    match value:
+        case str():
+            return value.replace("_x000D_", "")  # A carriage return, as Excel escapes it.
+        case bool():
+            return str(value).lower()
+        case float() if value.is_integer() and abs(value) < 1e15:
+            return str(int(value))
+        case datetime.datetime():
+            return value.isoformat().removesuffix("T00:00:00")
+    return str(value)
+
+
+@contextmanager
+def _workbook_errors(path: Path) -> Iterator[None]:
     try:
-        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-            yield cells
-            number += 1
-    except csv.Error as error:
+        yield
+    except ReviewplanError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its ZIP and XML parsers raise.
         raise ReviewplanError(
-            f"{path.name}, row {number}: a cell opens with a quotation mark and does not end with one",
-            'put the whole cell in quotation marks, and write each one inside it as ""',
+            f"{path.name} is not a workbook that can be read",
+            "open it in a spreadsheet, and save it as .xlsx with no password",
         ) from error
-
-
-def _tabs(path: Path) -> Iterator[tuple[str, Iterator[Sequence[str]]]]:
-    archive = io.BytesIO(_read_bytes(path))
-    _check_size(path, sum(member.file_size for member in zipfile.ZipFile(archive).infolist()))
-    workbook = openpyxl.load_workbook(archive, read_only=True, data_only=True)
-    for tab in workbook.worksheets:
-        yield (
-            path.name,
-            (["" if v is None else str(v) for v in row] for row in tab.iter_rows(values_only=True)),
-        )

@@ -41,6 +41,18 @@ class Content:
 
 
 @dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file of evidence, as a page holds it."""
+
+    path: str
+    body: str | bytes = b""
+    """Text for a log and the like, and bytes for anything else."""
+    media_type: str = "application/octet-stream"
+    left_out: str | None = None
+    """Why the page does not hold it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Opinion:
     """One person's rating with their note, as the adjudicator and the findings show it."""
 
@@ -68,6 +80,10 @@ class Sheet:
     @property
     def is_adjudication(self) -> bool:
         return self.stamp.reviewer == ADJUDICATOR
+
+    @property
+    def attachments(self) -> list[str]:
+        return [path for item in self.items for path in item.content.attachments]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,14 @@
 """What the cells of a returned table say."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, partial
 
-from reviewplan.adapters.tables import column_letters
-from reviewplan.base.names import name_key
+from reviewplan.adapters.tables import Form, column_letters
+from reviewplan.base.names import closest, name_key
 from reviewplan.base.wording import listing
 from reviewplan.plan.model import Criterion
 from reviewplan.render.sheets.grid import from_text_cell
@@ -15,7 +16,7 @@ from reviewplan.review.columns import DISPOSITIONS, column_key, meanings
 from reviewplan.review.model import Disposition
 from reviewplan.review.sheet import ReturnedRow, Stamp
 
-_DISPOSITION = re.compile(r"(\w+)[\s:,(-]*(.*?)\)?", re.DOTALL)
+_DISPOSITION = re.compile(r"(\w+)[\s:,(-]*+(\S*?)\)?")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f]")
 
 
@@ -26,8 +27,10 @@ class CellError(Exception):
 class Layout:
     """Where a header puts each thing, and so how to read the rows below it."""
 
-    def __init__(self, header: Sequence[str], rubric: Sequence[Criterion]) -> None:
+    def __init__(self, header: Sequence[str], rubric: Sequence[Criterion], form: Form = "text") -> None:
         self.header = header
+        self.rubric = rubric
+        self.form = form
         known = meanings(rubric)
         self.own: defaultdict[str, list[int]] = defaultdict(list)
         self.criteria: list[tuple[int, Criterion, Callable[[str], str | None]]] = []
@@ -44,6 +47,7 @@ class Layout:
         if self.is_label_studio or "item_id" in self.own:
             # Label Studio fills `id` with its own task number.
             self.own["id"] = self.own["item_id"]
+        self._verdict_columns = set(range(len(header))) - {*self.own["note"], *self.others}
         self._stamp = cache(Stamp.parse)
 
     @property
@@ -51,11 +55,24 @@ class Layout:
         return bool(self.own["item"] or self.own["id"])
 
     @property
+    def is_stamped(self) -> bool:
+        return self.names_items and bool(self.own["sheet"])
+
+    @property
     def holds_ratings(self) -> bool:
-        return self.names_items and bool(self.criteria or self.own["disposition"])
+        return self.names_items and bool(self.criteria or self.own["disposition"] or self.is_label_studio)
 
     def holds_text(self, cells: Sequence[str]) -> bool:
-        return any(cells[index].strip() for index in self.own["note"] + self.others if index < len(cells))
+        known = self._verdict_columns
+        return any(cell.strip() for index, cell in enumerate(cells) if index not in known)
+
+    def misspellings(self, number: int) -> Iterator[str]:
+        """A criterion may be left out, but a column that was meant for it must not be passed over."""
+        present = {criterion.name for _, criterion, _ in self.criteria}
+        unread = {self.header[index]: index for index in self.others if not self.is_label_studio}
+        for criterion in self.rubric:
+            if criterion.name not in present and (near := closest(criterion.name, unread)):
+                yield f"{self._cell(unread[near], number)} names no criterion; did you mean {criterion.name}?"
 
     def stamp(self, cells: Sequence[str]) -> Stamp | None:
         stamps = (self._stamp(cells[index]) for index in self.own["sheet"] if index < len(cells))
@@ -70,8 +87,15 @@ class Layout:
         note = "\n".join(filter(None, (from_text_cell(cells[index]).strip() for index in self.own["note"])))
         if not (levels or disposition or ticket or note):
             return None
+        if self.form == "text" and len(cells) > width and "".join(cells[width:]).strip():
+            raise CellError(
+                f"cell {column_letters(len(cells) - 1)}{number} is beyond the header's last column; "
+                "put quotation marks around a cell that holds the separator"
+            )
         item, source_id = self._value("item", number, cells), self._value("id", number, cells)
         if not (item or source_id):
+            if not self.names_items:
+                raise CellError("it has no item or item_id")
             index = (self.own["item"] or self.own["id"])[0]
             raise CellError(f"{self._cell(index, number)} is empty, so the row names no item")
         reviewer = self._value("reviewer", number, cells) or (stamp.reviewer if stamp else None)
@@ -105,14 +129,15 @@ class Layout:
     def _value(self, meaning: str, number: int, cells: Sequence[str]) -> str | None:
         found = None
         for index in self.own[meaning]:
-            if value := from_text_cell(cells[index].strip()):
+            if value := cells[index].strip():
                 if found and name_key(found) != name_key(value):
                     raise self._clash(index, number, cells, found)
                 found = value
         return found
 
     def _cell(self, index: int, number: int) -> str:
-        return f"cell {column_letters(index)}{number} ({self.header[index].strip()})"
+        name = self.header[index].strip()
+        return name if self.form == "json" else f"cell {column_letters(index)}{number} ({name})"
 
     def _holding(self, index: int, number: int, cells: Sequence[str]) -> str:
         text = cells[index].strip()
@@ -137,6 +162,6 @@ def _level(criterion: Criterion, cell: str) -> str | None:
 
 def _loosely(name: str) -> Decimal | str:
     """Spreadsheets save the level 1 as 1.0 or 1,0, and people type `wrong key` for `wrong_key`."""
-    if re.fullmatch(r"[-+]?\d+(\.\d+|,\d{1,2})?", name):
+    if re.fullmatch(r"[-+]?\d+(\.\d+|,\d{1,2})?([eE][-+]\d\d)?", name):
         return Decimal(name.replace(",", "."))
-    return name_key(name) if name.startswith("-") else column_key(name)
+    return column_key(unicodedata.normalize("NFKC", name).removesuffix("."))

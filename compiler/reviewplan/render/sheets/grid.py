@@ -42,7 +42,7 @@ def columns(sheet: Sheet) -> list[Column]:
         Column("sheet", "stamp", [str(sheet.stamp)] * len(sheet.items)),
         Column("item", "item", [item.item for item in sheet.items]),
         *(
-            Column(_unused(printable(name), taken), "shown", cells)
+            Column(unused_name(printable(name), taken, " (shown)"), "shown", cells)
             for title, texts in shown_texts(sheet)
             for name, cells in _continued(title, texts)
         ),
@@ -72,10 +72,10 @@ def _needs(item: SheetItem) -> str:
     return listing(["decision"] * item.needs_decision + ["disposition"] * item.needs_disposition)
 
 
-def _unused(name: str, taken: set[str]) -> str:
+def unused_name(name: str, taken: set[str], suffix: str) -> str:
     """A shown field named like a criterion or like `id` would be read back as one."""
     while column_key(name) in taken:
-        name += " (shown)"
+        name += suffix
     taken.add(column_key(name))
     return name
 
