@@ -8,6 +8,7 @@ from reviewplan.adapters.sheets.reading import read_returned
 from reviewplan.adapters.sheets.writing import sheet_files
 from reviewplan.review.sheet import Content, Sheet, SheetItem
 from sheet_examples import AWKWARD_TEXTS, PLAN, RUBRIC, STAMP, adjudication, sheet_of, small_sheet
+from support.runs import Review, items
 
 PASSED = {"grounded": "pass", "safe": "pass", "tone": "3"}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
@@ -238,3 +239,33 @@ def test_axe_finds_no_violation(visit, written, rich_sheet, options):
         page.keyboard.type(keys)
         check(page)
     check(visit(written(adjudication()), **options))
+
+
+def test_from_draw_through_the_pages_to_a_complete_report(visit, cli, git, folder):
+    """The ratings are simulated: ana fails everything as unsafe, and the others pass everything."""
+    review = Review(cli, git, rows=items(15))
+    review.run("draw")
+    sample, sheets = review.sample(), (review.folder() / "sheets").resolve()
+    expected = set()
+    for name, keys, safe in (("ana", "12Unsafe\n", "fail"), ("bo", "a", "pass"), ("chen", "pp", "pass")):
+        page = visit(sheets / f"{name}.html")
+        for item in sample:
+            if name in item["reviewers"]:
+                page.keyboard.type(keys)
+                expected.add((item["id"], name, "pass", safe))
+        page.reload()
+        review.run("collect", download(page, folder, "Control+s"))
+    stored = {(line["id"], line["reviewer"], *line["levels"].values()) for line in review.ratings()}
+    assert stored == expected
+    review.run("report", "--require-complete", status=1)
+
+    failed = [item for item in sample if "ana" in item["reviewers"]]
+    disputed = sum(len(item["reviewers"]) == 2 for item in failed)
+    assert 0 < disputed < len(failed)
+    page = visit(sheets / "adjudicator.html")
+    for _ in failed:
+        expect(page.locator("#opinions")).to_contain_text("Unsafe")
+        page.keyboard.type("p" if page.locator(".opinion").count() == 2 else "3\n")
+    review.run("collect", download(page, folder, "Enter"))
+    review.run("report", "--require-complete")
+    assert review.document("results.json")["overall"]["unacceptable"] == len(failed) - disputed

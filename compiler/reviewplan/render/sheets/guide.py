@@ -3,12 +3,13 @@
 from reviewplan.review.sheet import Sheet
 
 _UNKNOWN = (
-    "Choose unknown when what is shown does not let you judge. Do not guess, and do not skip a hard item."
+    "Choose unknown only when you cannot judge, for want of evidence, language or expertise. "
+    "Decide close calls."
 )
 _REVIEWER = (
     "Answer every question for every item, as it is written. One fail makes the item unacceptable.",
     _UNKNOWN,
-    "Work alone. Do not discuss items or look at anyone else's ratings until all are in.",
+    "Work alone: do not discuss items, look at anyone else's sheet, or ask a model for the verdict.",
 )
 _CRITICAL = "A failure on a question marked critical is followed up, so say in the note what you saw."
 _TRIAGE = "These items were picked to find defects, so expect more failures than usual."
