@@ -119,7 +119,7 @@ class EmbeddedEngine(Engine):
             raise
 
     def _explain(self, message: str) -> ReviewplanError:
-        """DuckDB's messages quote the row's text and advise on its own options, so few are passed on whole."""
+        """DuckDB's messages quote the row's text and advise on its own options, so few are passed on."""
         name = next((origin.name for path, origin in self._origins.items() if path in message), self._name)
         line = re.search(r"CSV Error on Line: (\d+)", message)
         place = f"{name} row {line[1]}" if line else name

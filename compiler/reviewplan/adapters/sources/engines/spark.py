@@ -1,18 +1,21 @@
 """Spark, with the master and the settings of its usual configuration."""
 
+import functools
+import itertools
 import re
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy from pyspark.logger import PySparkLogger
 lazy from pyspark.sql import SparkSession
 
 from reviewplan.adapters.sources.engines.base import Engine, missing_extra
-from reviewplan.adapters.sources.formats.delimited import layout_of
+from reviewplan.adapters.sources.formats.delimited import Layout, layout_of
 from reviewplan.adapters.sources.formats.recognition import format_by_name, format_of
 from reviewplan.adapters.sources.formats.streams import open_text
 from reviewplan.adapters.sources.locations import Files, display
@@ -52,6 +55,7 @@ class SparkEngine(Engine):
             self._spark: Any = running or SparkSession.builder.appName("reviewplan").getOrCreate()
             if not running:
                 stack.callback(_quietly, self._spark.stop)
+                self._silence_log()
             for name, value in _SETTINGS.items():
                 stack.callback(_quietly, self._spark.conf.set, name, self._spark.conf.get(name))
                 self._spark.conf.set(name, value)
@@ -66,25 +70,29 @@ class SparkEngine(Engine):
             return Table(SPARK, name, quoted, _members(self._spark.table(quoted).schema))
 
     def read(self, files: Files, wanted: Wanted) -> Table:
-        name, options = format_of(files), {"encoding": files.encoding or "UTF-8"}
-        if name in {"csv", "tsv"}:
-            if not (layout := layout_of(files.paths[0], files.encoding, wanted)):
-                raise no_rows(files.name)
-            if layout.titles:
-                raise _not_on_spark(f"the title above the header of {display(files.paths[0])}")
-            with open_text(files.paths[0], files.encoding) as text:
-                options = {"sep": layout.separator, "encoding": text.encoding.removesuffix("-sig")}
-        elif files.encoding:
-            raise _not_on_spark(f"{name} with an `encoding`")
-        # Hadoop would take these characters in a file's name for a pattern.
-        paths = ["file://" + re.sub(r"([\\*?\[\]{}])", r"\\\1", path.as_posix()) for path in files.paths]
-        return self._load(
-            files.name, paths, name, options | {"basePath": f"file://{files.folder.as_posix()}"}
-        )
+        name = format_of(files)
+        with _opening(files.name):
+            if name in {"csv", "tsv"}:
+                layouts = [(_csv_layout(path, files, wanted), path) for path in files.paths]
+                parts = [
+                    self._csv(*layout, [_address(path) for _, path in group])
+                    for layout, group in itertools.groupby(layouts, key=lambda pair: pair[0])
+                    if layout
+                ]
+                if not parts:
+                    raise no_rows(files.name)
+                return self._table(files.name, name, functools.reduce(_stacked, parts))
+            if files.encoding and name != "parquet":
+                raise _not_on_spark(f"{name} with an `encoding`")
+            reader = self._spark.read.option("basePath", f"file://{files.folder.as_posix()}")
+            return self._table(files.name, name, _load(reader, name, list(map(_address, files.paths))))
 
-    def read_remote(self, addresses: Sequence[str], declared: str | None) -> Table:
+    def read_remote(self, addresses: list[str], declared: str | None) -> Table:
         name = format_by_name(Path(addresses[0])) or declared or "parquet"
-        return self._load("the source", addresses, name, {"sep": "\t" if name == "tsv" else ","})
+        # With `enforceSchema`, Spark would read every file by the first one's header.
+        reader = self._spark.read.options(sep="\t" if name == "tsv" else ",", enforceSchema=False)
+        with _opening("the source"):
+            return self._table("the source", name, _load(reader, name, addresses))
 
     def rows(self, query: str, doing: str) -> list[Any]:
         self.tell(doing)
@@ -97,23 +105,16 @@ class SparkEngine(Engine):
             self._stack.callback(_quietly, listing.unpersist)
             return self._view(listing)
 
-    def _load(self, title: str, paths: Sequence[str], name: str, options: dict[str, str]) -> Table:
-        if name not in {"parquet", "csv", "tsv", "jsonl"}:
-            raise _not_on_spark(name)
-        with _explained(f"Spark cannot open {title}", "check that the driver and every executor can read it"):
-            reader = self._spark.read.options(**options)
-            if name == "parquet":
-                rows = reader.parquet(*paths, mergeSchema=True)
-            elif name == "jsonl":
-                rows = reader.text(list(paths))
-            else:
-                # With `enforceSchema`, Spark would read every file by the first one's header.
-                rows = reader.csv(
-                    list(paths), header=True, multiLine=True, escape='"', mode="FAILFAST", enforceSchema=False
-                )
-            shapes = _members(rows.schema)
-            view = self._view(rows.selectExpr("*", f"_metadata.file_path AS {_FILE}"))
-        table = Table(SPARK, title, view, shapes, file=_FILE)
+    def _csv(self, layout: Layout, encoding: str, addresses: list[str]) -> Any:
+        cells = [f"c{number}" for number in range(len(layout.header))]
+        reader = self._spark.read.schema(", ".join(f"{cell} STRING" for cell in cells))
+        rows = _load(reader.options(sep=layout.separator, encoding=encoding), "csv", addresses)
+        names = (title.strip() or f"_{cell}" for cell, title in zip(cells, layout.header, strict=True))
+        return rows.select(*cells, _FILE).toDF(*names, _FILE)
+
+    def _table(self, title: str, name: str, rows: Any) -> Table:
+        shapes = {field: shape for field, shape in _members(rows.schema).items() if field != _FILE}
+        table = Table(SPARK, title, self._view(rows), shapes, file=_FILE)
         if name == "jsonl":
             broken = f"raise_error('a line of ' || {_FILE} || ' is not a whole JSON object')"
             filled = (
@@ -125,11 +126,52 @@ class SparkEngine(Engine):
             return table
         return replace(table, filled=f"coalesce({', '.join(map(SPARK.name, shapes))}) IS NOT NULL")
 
+    def _silence_log(self) -> None:
+        """Unless asked for. It would bury an error under stack traces, which quote the rows at fault."""
+        if not self._spark.conf.get("spark.log.level", None):
+            PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
+            with suppress(Exception):  # Under Spark Connect, the log is the server's.
+                self._spark.sparkContext.setLogLevel("OFF")
+
     def _view(self, rows: Any) -> str:
         name = f"reviewplan_{uuid.uuid4().hex}"
         rows.createTempView(name)
         self._stack.callback(_quietly, self._spark.catalog.dropTempView, name)
         return name
+
+
+def _address(path: Path) -> str:
+    # Hadoop would take these characters in a file's name for a pattern.
+    return "file://" + re.sub(r"([\\*?\[\]{}])", r"\\\1", path.as_posix())
+
+
+def _csv_layout(path: Path, files: Files, wanted: Wanted) -> tuple[Layout, str] | None:
+    layout = layout_of(path, files.encoding, wanted)
+    if layout and layout.titles:
+        raise _not_on_spark(f"the title above the header of {display(path)}")
+    with open_text(path, files.encoding) as text:
+        return (layout, text.encoding.removesuffix("-sig")) if layout else None
+
+
+def _load(reader: Any, name: str, addresses: list[str]) -> Any:
+    match name:
+        case "parquet":
+            rows = reader.parquet(*addresses, mergeSchema=True)
+        case "jsonl":
+            rows = reader.text(addresses)
+        case "csv" | "tsv":
+            rows = reader.csv(addresses, header=True, multiLine=True, escape='"', mode="FAILFAST")
+        case _:
+            raise _not_on_spark(name)
+    return rows.selectExpr("*", f"_metadata.file_path AS {_FILE}")
+
+
+def _stacked(above: Any, below: Any) -> Any:
+    return above.unionByName(below, allowMissingColumns=True)
+
+
+def _opening(title: str) -> AbstractContextManager[None]:
+    return _explained(f"Spark cannot open {title}", "check that the driver and every executor can read it")
 
 
 @contextmanager
@@ -141,7 +183,7 @@ def _explained(what: str, hint: str) -> Iterator[None]:
     except Exception as error:  # From PySpark, from Py4J or from a socket, depending on what broke.
         # Spark's own message, which begins with its class in brackets, is buried in a Java stack trace.
         reasons = re.findall(r"\[[A-Z_.]{6,}\] ([^\n]*)", str(error)) or str(error).strip().splitlines()[:2]
-        reason = " ".join(dict.fromkeys(reasons))
+        reason = re.sub(r"Malformed .*", "A row is malformed.", " ".join(dict.fromkeys(reasons)))
         reason = re.sub(r"://[^/\s]*@", "://", re.sub(r" ?SQLSTATE: \w+;?", "", reason))
         raise ReviewplanError(f"{what}: {reason[:400]}", hint) from None
 
