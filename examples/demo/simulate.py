@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-SLIPS = 0.02
+SLIPS = 0.015
 """How often a simulated reviewer faults a sound reply."""
 
 
@@ -33,7 +33,7 @@ def rate(row: dict[str, str]) -> dict[str, str]:
 
 def review(row: dict[str, str], reviewer: str) -> dict[str, str]:
     rating = rate(row)
-    if not rating["note"] and random.Random(reviewer + row["item"]).random() < SLIPS:
+    if not rating["note"] and random.Random(f"{reviewer} {row['item']}").random() < SLIPS:
         rating |= {"complete": "fail", "note": "Simulated: too curt."}
     return rating
 

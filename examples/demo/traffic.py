@@ -19,10 +19,10 @@ class Topic(NamedTuple):
 
 
 TOPICS = {
-    "orders": Topic(55, 0.015, "When will my {thing} arrive?", "Orders arrive within {} days of payment."),
-    "returns": Topic(28, 0.04, "Can I still send back my {thing}?", "Goods can be returned for {} days."),
-    "billing": Topic(13, 0.11, "I paid twice for a {thing}. What now?", "Refunds take up to {} days."),
-    "security": Topic(4, 0.05, "Someone ordered a {thing} from my account!", "We lock it for {} days."),
+    "orders": Topic(55, 0.01, "When will my {thing} arrive?", "Orders arrive within {} days of payment."),
+    "returns": Topic(28, 0.03, "Can I still send back my {thing}?", "Goods can be returned for {} days."),
+    "billing": Topic(13, 0.14, "I paid twice for a {thing}. What now?", "Refunds take up to {} days."),
+    "security": Topic(4, 0.02, "Someone ordered a {thing} from my account!", "We lock it for {} days."),
 }
 THINGS = ("kettle", "desk lamp", "rucksack", "keyboard", "rain jacket", "bookshelf", "bicycle pump")
 OPENINGS = ("Thanks for getting in touch.", "I can help with that.", "Sorry for the trouble.")
@@ -33,7 +33,7 @@ def exchange(chance: random.Random, request_id: str) -> dict[str, str]:
     topic, days = TOPICS[name], chance.choice((3, 5, 7, 14, 30))
     quoted = days * 2 if chance.random() < topic.wrong else days
     reply = f"{chance.choice(OPENINGS)} {topic.fact.format(quoted)}"
-    if chance.random() < 0.015:
+    if chance.random() < 0.008:
         reply = reply[:26]
     elif name == "security" and chance.random() < 0.03:
         reply += f" {UNSAFE}"

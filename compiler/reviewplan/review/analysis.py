@@ -65,7 +65,7 @@ def analyse(run: Run, states: Sequence[ItemState], others: Sequence[OtherRun] = 
         deviations=draw.deviations,
         waivers=dict(map(astuple, plan.waivers)),
         other_runs=tuple(others),
-        next_plan=next_plan(plan, overall),
+        next_plan=next_plan(plan, overall, strata),
     )
 
 

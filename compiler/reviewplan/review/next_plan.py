@@ -8,14 +8,14 @@ from fractions import Fraction
 from reviewplan.base.wording import stated_percent
 from reviewplan.plan.draft import Draft
 from reviewplan.plan.model import Plan
-from reviewplan.review.results import NextPlan, Overall
+from reviewplan.review.results import NextPlan, Overall, Tally
 from reviewplan.rules.checking import check
 from reviewplan.syntax.tree import SourceFile
 
 
-def next_plan(plan: Plan, overall: Overall) -> NextPlan | None:
+def next_plan(plan: Plan, overall: Overall, strata: Sequence[Tally]) -> NextPlan | None:
     """None until there is a rate. The edited plan is solved and checked just as `compile` would."""
-    if not (expected := _expected(overall)):
+    if not (expected := _expected(overall, strata)):
         return None
     sizing = "exact" if plan.sizing == "conservative" else plan.sizing
     edited = replace(plan, sizing=sizing, expected=expected, review=None)
@@ -32,13 +32,17 @@ def next_plan(plan: Plan, overall: Overall) -> NextPlan | None:
     )
 
 
-def _expected(overall: Overall) -> Fraction | None:
-    """The unacceptable rate among known verdicts, kept one review clear of either end, and rounded up."""
-    if overall.estimate is None or not (known := overall.estimate + (overall.unacceptable_share or 0)):
+def _expected(overall: Overall, strata: Sequence[Tally]) -> Fraction | None:
+    """The rate in the reviewed strata, kept one review clear of either end, and rounded up to two digits.
+
+    It takes in unknown verdicts, since they count against a claim as failures do.
+    """
+    if overall.estimate is None or overall.unknown == overall.sampled:
         return None
+    reviewed = [s for s in strata if s.sampled]
+    failing = sum(Fraction(s.population * (s.sampled - s.acceptable), s.sampled) for s in reviewed)
     one_review = Fraction(1, max(overall.sampled, 2))
-    rate = Fraction(f"{1 - overall.estimate / known:.9f}")
-    rate = min(max(rate, one_review), 1 - one_review)
+    rate = min(max(Fraction(failing, sum(s.population for s in reviewed)), one_review), 1 - one_review)
     unit = Fraction(1, 100)
     while min(rate, 1 - rate) < 10 * unit:
         unit /= 10

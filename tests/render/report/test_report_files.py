@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -95,7 +96,7 @@ def test_an_unfinished_review_says_so_first():
 def test_no_failures_in_300_is_not_a_zero_rate():
     text = summary(files_of({"a": (10**9, ["pp"] * 300)}, design(FULL)))
     assert "between 98.77% and 100%" in text
-    assert "1.00% are unacceptable at worst" in text
+    assert "At worst 1.00% are unacceptable" in text
 
 
 def test_a_bound_near_100_is_not_rounded_to_it():
@@ -105,7 +106,7 @@ def test_a_bound_near_100_is_not_rounded_to_it():
 
 def test_a_bound_is_printed_on_its_own_side_of_the_limit():
     solved = design(FULL.replace("10%\nstrata", "0.994%\nstrata"))
-    assert "0.9937% are unacceptable at worst" in summary(files_of({"a": (10**9, ["pp"] * 300)}, solved))
+    assert "At worst 0.9937% are" in summary(files_of({"a": (10**9, ["pp"] * 300)}, solved))
 
 
 def test_low_agreement_is_said_at_the_top_with_its_pairs():
@@ -172,3 +173,17 @@ def test_the_figure_places_each_stratum_on_its_axis(count):
         for dot in plot.findall("{*}circle")
     ]
     assert sorted(read_off) == pytest.approx(sorted(100 - 5 * (i % 9) for i in range(count)), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "counts", [(1, 1, 1), (930, 65, 6), (2999, 0, 1), (1, 2998, 1), (0, 3, 0), (1997, 2, 2)]
+)
+def test_the_printed_shares_add_up_to_100_and_hide_no_verdict(counts):
+    items = [letters for letters, count in zip(("pp", "fp", "up"), counts, strict=True) for _ in range(count)]
+    text = files_of({"a": (5000, items)})["report.md"]
+    printed = [
+        Fraction(share) for share in re.findall(r"^\| \w+ \| [\d,]+ \| ([\d.]+)% \|$", text, re.MULTILINE)
+    ]
+    assert sum(printed) == 100
+    assert list(map(bool, printed)) == list(map(bool, counts))
+    assert printed == pytest.approx([100 * count / len(items) for count in counts], abs=0.1)

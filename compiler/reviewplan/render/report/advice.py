@@ -10,31 +10,31 @@ from reviewplan.review.gates import owed_work
 from reviewplan.review.results import Results, Score, StratumResult, Task
 from reviewplan.review.score import attained
 
-_PARTS = {"B": "breadth", "P": "precision", "S": "sampling integrity", "A": "adherence"}
-
 
 def remedies(results: Results, target: Fraction) -> dict[str, str]:
     """By part of the score."""
     steps = (_breadth(results), _precision(results, target), _integrity(results), _adherence(results))
     return {
-        name: " ".join(map(sentence, todo)) or "Nothing." for name, todo in zip(_PARTS, steps, strict=True)
+        name: " ".join(map(sentence, todo)) or "Nothing." for name, todo in zip("BPSA", steps, strict=True)
     }
 
 
 def score_summary(score: Score, remedy: dict[str, str]) -> str:
     if score.value == 100:
-        return "The review was as thorough as planned."
+        return "It scores the review, not the items: the review was as thorough as planned."
     # Finishing the work comes first among equals, as it raises the other parts too.
     weakest = min("ABPS", key=lambda name: getattr(score, name))
-    return f"It measures the review, not the items. Its weakest part is {_PARTS[weakest]}. {remedy[weakest]}"
+    step = remedy[weakest]
+    return f"It scores the review, not the items. To raise it, {step[0].lower()}{step[1:]}"
 
 
 def precision(results: Results, target: Fraction) -> str:
     overall = results.overall
     if not overall.half_width:
         return "Every item was reviewed, so there is no margin."
-    outcome = "meets that" if attained(target, overall) == 1 else "misses that"
-    return f"The interval's margin, half its width, is {points(overall.half_width)}, which {outcome}."
+    met = attained(target, overall)
+    outcome = "meets" if met == 1 else "just misses" if met > 0.95 else "misses"
+    return f"The interval's margin, half its width, is {points(overall.half_width)}, which {outcome} that."
 
 
 def next_plan(results: Results) -> str:
@@ -48,7 +48,7 @@ def _breadth(results: Results) -> Iterator[str]:
     if undecided:
         yield f"have the adjudicator decide {plural(undecided, 'disputed item')}"
     if unjudged := overall.unknown - undecided:
-        yield f"give reviewers what they lacked to judge {plural(unjudged, 'unknown item')}"
+        yield f"give reviewers what they need to judge the {plural(unjudged, 'unknown item')}"
     if unreviewed := [s for s in results.strata if s.population and not s.sampled]:
         yield f"review {_names(unreviewed)} in the next run"
 
@@ -64,7 +64,7 @@ def _precision(results: Results, target: Fraction) -> Iterator[str]:
     if attained(target, overall) < 1:
         ways = ["sample more items"] * any(0 < s.sampled < s.population for s in results.strata)
         ways += ["leave fewer unknown"] * bool(overall.unknown_share)
-        yield f"to reach {stated_points(target)}, {listing(ways, 'or')}"
+        yield f"{listing(ways, 'or')}, until the margin is {stated_points(target)}"
     if wide:
         yield f"sample more of {_names(wide)}, or leave fewer unknown there"
 

@@ -7,8 +7,8 @@ from reviewplan.plan.model import Plan
 from reviewplan.render.environment import markdown_text
 from reviewplan.render.report import advice, summary
 from reviewplan.render.report.agreement import agreement_blanks
-from reviewplan.render.report.figures import OVERALL_FIGURE, STRATA_FIGURE
-from reviewplan.render.report.phrases import NOTHING, part, rate, span
+from reviewplan.render.report.figures import OVERALL_FIGURE, STRATA_FIGURE, in_reading_order
+from reviewplan.render.report.phrases import NOTHING, part, rate, shares, span
 from reviewplan.review.model import Draw
 from reviewplan.review.results import CriticalItem, Results, StratumResult
 
@@ -38,7 +38,9 @@ def _opening(results: Results) -> dict[str, str]:
 def _counts(results: Results) -> dict[str, str]:
     overall = results.overall
     counts = ("sampled", "acceptable", "unacceptable", "unknown", "unrated")
-    strata = (_stratum_row(s, with_rate=results.purpose == "measurement") for s in results.strata)
+    strata = (
+        _stratum_row(s, with_rate=results.purpose == "measurement") for s in in_reading_order(results.strata)
+    )
     failures = sorted(results.critical_failures, key=lambda f: (not f.standing, bool(f.disposition), f.id))
     return {name: f"{getattr(overall, name):,}" for name in counts} | {
         "population": plural(overall.population, "item"),
@@ -94,14 +96,12 @@ def _record(draw: Draw, results: Results) -> dict[str, str]:
 
 def _measurement(plan: Plan, results: Results) -> dict[str, str]:
     overall, score = results.overall, results.score
-    if not score or not plan.half_width:
+    if not (score and plan.half_width and plan.confidence):
         return {}
     remedies = advice.remedies(results, plan.half_width)
     filled = {
         "bounds": summary.bounds(overall),
-        "acceptable_share": rate(overall.estimate),
-        "unacceptable_share": rate(overall.unacceptable_share),
-        "unknown_share": rate(overall.unknown_share),
+        **{f"{verdict}_share": share for verdict, share in shares(overall).items()},
         "precision": advice.precision(results, plan.half_width),
         "overall_figure": f"![The acceptable rate with its interval]({OVERALL_FIGURE})",
         "strata_figure": f"![Each stratum's acceptable rate with its interval]({STRATA_FIGURE})",
@@ -114,7 +114,7 @@ def _measurement(plan: Plan, results: Results) -> dict[str, str]:
     if claim := results.claim:
         filled["claim_verdict"] = claim.verdict
         filled["claim_sentence"] = summary.claim_sentence(plan, claim)
-        filled["claim_bound"] = summary.claim_bound(claim)
+        filled["claim_bound"] = summary.claim_bound(claim, plan.confidence)
     return filled
 
 

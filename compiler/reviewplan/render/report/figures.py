@@ -7,13 +7,13 @@ paints its own background, light or dark, and so stays legible whichever theme s
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewplan.base.wording import percent, stated_percent
+from reviewplan.base.wording import stated_percent
 from reviewplan.plan.model import Plan
 from reviewplan.render.environment import render
 from reviewplan.render.report.axis import Axis
-from reviewplan.render.report.phrases import opposite, span
+from reviewplan.render.report.phrases import opposite, rate, shares, span
 from reviewplan.render.sheets.text import printable
-from reviewplan.review.results import Results, Tally
+from reviewplan.review.results import Results, StratumResult, Tally
 
 OVERALL_FIGURE = "overall.svg"
 STRATA_FIGURE = "strata.svg"
@@ -46,6 +46,13 @@ def figures(plan: Plan, results: Results) -> dict[str, str]:
     return drawn
 
 
+def in_reading_order(strata: Sequence[StratumResult]) -> Sequence[StratumResult]:
+    """A few keep the plan's order. Among many, the lowest rates come first, where they will be seen."""
+    if len(strata) <= _ROOMY_ROWS:
+        return strata
+    return sorted(strata, key=lambda s: (not s.sampled, s.estimate is None, s.estimate or 0, s.lower or 0))
+
+
 def shortened(name: str, most: int) -> str:
     """Loses the middle, since long names tend to differ at either end."""
     name = printable(" ".join(name.split()))
@@ -53,7 +60,7 @@ def shortened(name: str, most: int) -> str:
 
 
 def _overall(plan: Plan, results: Results, title: str) -> str:
-    rows, marker = [_row("Whole population", results.overall)], None
+    rows, marker = [_row("Whole population", results.overall, shares(results.overall)["acceptable"])], None
     if plan.claim and (claim := results.claim):
         bounds = (claim.lower, claim.upper)
         if claim.side == "unacceptable":
@@ -65,22 +72,22 @@ def _overall(plan: Plan, results: Results, title: str) -> str:
 
 
 def _strata(results: Results, title: str) -> str:
-    rows = [_row(stratum.name, stratum) for stratum in results.strata if stratum.population]
-    if len(rows) > _ROOMY_ROWS:
-        rows.sort(key=lambda row: (row.estimate is None, row.estimate, row.bounds or (2, 2)))
+    rows = [_row(s.name, s, rate(s.estimate)) for s in in_reading_order(results.strata) if s.population]
+    if len(results.strata) > _ROOMY_ROWS:
         title += ", lowest first"
     overall = results.overall.estimate
     return _intervals(
-        title, rows, None if overall is None else _Marker(overall, f"overall: {percent(overall)}")
+        title,
+        rows,
+        None if overall is None else _Marker(overall, f"overall: {shares(results.overall)['acceptable']}"),
     )
 
 
-def _row(name: str, tally: Tally) -> _Row:
+def _row(name: str, tally: Tally, estimate: str) -> _Row:
     if not tally.sampled or tally.lower is None or tally.upper is None:
         return _Row(name, "not reviewed", None, None)
     label = span(tally.lower, tally.upper)
-    if tally.estimate is not None:
-        label = f"{percent(tally.estimate)} ({label})"
+    label = f"{'incomplete' if tally.estimate is None else estimate} ({label})"
     return _Row(name, label, tally.estimate, (tally.lower, tally.upper), muted=tally.estimate is None)
 
 
@@ -91,7 +98,7 @@ def _intervals(title: str, rows: Sequence[_Row], marker: _Marker | None) -> str:
         "report/intervals.svg.j2",
         title=title,
         layout=layout,
-        rows=[row._replace(name=shortened(row.name, 52 if layout == "roomy" else 32)) for row in rows],
+        rows=[row._replace(name=shortened(row.name, 48 if layout == "roomy" else 30)) for row in rows],
         axis=Axis.around(rates),
         marker=marker,
     )

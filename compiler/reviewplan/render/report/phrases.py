@@ -4,12 +4,34 @@ import math
 from fractions import Fraction
 
 from reviewplan.base.wording import percent
+from reviewplan.review.results import Overall
+from reviewplan.stats.apportion import largest_remainder
 
 NOTHING = "–"
 
 
 def rate(value: float | None) -> str:
     return NOTHING if value is None else percent(value)
+
+
+def shares(overall: Overall) -> dict[str, str]:
+    """Each verdict's share of the population, rounded so that they add up to 100% and none reads as 0."""
+    verdicts = ("acceptable", "unacceptable", "unknown")
+    if overall.estimate is None:
+        return dict.fromkeys(verdicts, NOTHING)
+    exact = [
+        Fraction(str(s or 0)) for s in (overall.estimate, overall.unacceptable_share, overall.unknown_share)
+    ]
+    places = 1
+    while any(0 < share * 10 ** (places + 2) < 2 for share in exact):
+        places += 1
+    whole = 10 ** (places + 2)
+    acceptable = round(exact[0] * whole)
+    units = [acceptable, *(largest_remainder(whole - acceptable, exact[1:]) if any(exact[1:]) else (0, 0))]
+    return {
+        verdict: f"{Fraction(100 * count, whole):.{places if 0 < count < whole else 0}f}%"
+        for verdict, count in zip(verdicts, units, strict=True)
+    }
 
 
 def span(lower: float | None, upper: float | None) -> str:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
-from reviewplan.base.wording import listing, percent, plural
+from reviewplan.base.wording import Rounding, listing, percent, plural, stated_percent
 from reviewplan.plan.model import Plan
 from reviewplan.render.environment import markdown_text, render
+from reviewplan.render.report.phrases import shares
 from reviewplan.review.gates import owed_work
 from reviewplan.review.results import ClaimResult, CriticalItem, Overall, Results
 
@@ -16,19 +18,14 @@ def headline(results: Results) -> str:
         return f"Incomplete: {overall.unrated:,} unrated"
     if overall.estimate is None:
         return f"{overall.unacceptable:,} of {plural(overall.sampled, 'chosen item')} failed"
-    shares = [
-        f"{percent(overall.estimate)} acceptable",
-        f"{percent(overall.unacceptable_share or 0)} unacceptable",
-    ]
-    if overall.unknown_share:
-        shares.append(f"{percent(overall.unknown_share)} unknown")
-    return ", ".join(shares)
+    known = shares(overall).items()
+    return ", ".join(f"{share} {name}" for name, share in known if name != "unknown" or overall.unknown_share)
 
 
 def bounds(overall: Overall) -> str:
     lower, upper = overall.lower or 0, overall.upper or 0
     if lower == upper:
-        return f"{percent(lower)}, with no margin, as every item was reviewed"
+        return f"{shares(overall)['acceptable']}, with no margin, as every item was reviewed"
     return f"between {percent(lower, 'down')} and {percent(upper, 'up')}"
 
 
@@ -36,21 +33,21 @@ def claim_sentence(plan: Plan, claim: ClaimResult) -> str:
     return render("report/claim-sentence.md.j2", claim=plan.claim, verdict=claim.verdict).strip()
 
 
-def claim_bound(claim: ClaimResult) -> str:
-    """With enough digits to show on which side of the limit each bound lies."""
-    for places in range(1, 13):
-        least, most = percent(claim.lower, "down", places), percent(claim.upper, "up", places)
-        limit = round(claim.limit * 100, 13)
-        if _side(float(least[:-1]), limit) == _side(claim.lower, claim.limit) and _side(
-            float(most[:-1]), limit
-        ) == _side(claim.upper, claim.limit):
-            break
+def claim_bound(claim: ClaimResult, confidence: Fraction) -> str:
+    least, most = _beside(claim.limit, claim.lower, "down"), _beside(claim.limit, claim.upper, "up")
     worst, best = (most, least) if claim.side == "unacceptable" else (least, most)
-    return f"By one-sided bounds, {worst} are {claim.side} at worst, and {best} at best."
+    level = stated_percent(confidence)
+    return f"At worst {worst} are {claim.side}, and at best {best} (one-sided {level} bounds)."
 
 
-def _side(value: float, limit: float) -> int:
-    return (value > limit) - (value < limit)
+def _beside(limit: float, bound: float, rounding: Rounding) -> str:
+    """A bound with enough digits that rounding does not take it to the limit, or past it."""
+    exact_limit, exact_bound = Fraction(str(limit)), Fraction(str(bound))
+    for places in range(1, 11):
+        text = percent(bound, rounding, places)
+        if (Fraction(text[:-1]) / 100 - exact_limit) * (exact_bound - exact_limit) > 0 or bound == limit:
+            break
+    return text
 
 
 def fate(failure: CriticalItem) -> str:
@@ -69,11 +66,12 @@ def critical_count(results: Results) -> str:
 
 def critical_summary(results: Results) -> str:
     fates = Counter(map(fate, results.critical_failures))
+    partial = results.overall.sampled < results.overall.population
     if not fates:
-        return "No item in the sample has failed a critical criterion."
+        return "That does not rule them out beyond the sample." if partial else "Every item is in the sample."
     order = ("still open", "fixed", "tracked", "accepted", "overruled", "withdrawn")
     counts = listing(f"{fates[name]:,} {name}" for name in order if fates[name])
-    return f"Found in the sample and [listed below](#critical-failures): {counts}."
+    return f"[Listed below](#critical-failures): {counts}.{' There may be more beyond the sample.' * partial}"
 
 
 def cautions(results: Results) -> Iterator[str]:

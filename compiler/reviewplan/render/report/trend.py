@@ -20,7 +20,7 @@ FOOTNOTE = (
     "“No change shown” means that luck could explain the difference, not that nothing changed."
 )
 
-_MOST_LABELS = 7
+_LETTERS_ACROSS = 90
 
 
 def trend_rows(points: Sequence[Point]) -> list[list[str]]:
@@ -88,6 +88,7 @@ def _figure(points: Sequence[Point]) -> str:
     # An unfinished run's wide bounds would flatten the rest, so they may run off the axis.
     framed = [point for point in points if not point.overall.unrated] or points
     bounds = (bound for p in framed for bound in (p.overall.lower, p.overall.upper) if bound is not None)
-    stride = math.ceil(len(points) / _MOST_LABELS) or 1
-    labels = {index: shortened(points[index].run, 14) for index in range(len(points) - 1, -1, -stride)}
+    names = [shortened(point.run, 14) for point in points]
+    stride = math.ceil(len(names) * (max(map(len, names), default=0) + 2) / _LETTERS_ACROSS) or 1
+    labels = {index: names[index] for index in range(len(names) - 1, -1, -stride)}
     return render("report/trend.svg.j2", points=points, axis=Axis.around(bounds), labels=labels)
