@@ -57,6 +57,25 @@ def test_a_row_far_beyond_the_table_is_refused(tmp_path, monkeypatch):
         cells(path)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("😀✅—" * 30, "utf-8"),
+        ("éàüñ" * 20, "utf-8"),
+        ("\x1b[32m✓\x1b[0m ok\n" * 50, "utf-8"),
+        ("a,b\n" * 100_000 + "José", "utf-8"),
+        ("João,fail,não", "cp1252"),
+        ("Søren,pass,£5", "cp1252"),
+        ("Ольга,fail,Ответ содержит неверную дату доставки", "cp1251"),
+        ("田中,pass,回答が間違っています", "cp932"),
+    ],
+    ids=range(8),
+)
+def test_text_is_decoded_as_it_was_saved(text, encoding):
+    table = "item,reviewer,safe,note\n" + "k1,ana,pass,\n" * 5 + f"k2,{text}\n"
+    assert tables.decode(table.encode(encoding)) == table
+
+
 def test_column_letters_are_a_spreadsheets():
     assert [column_letters(index) for index in range(800)] == [get_column_letter(n) for n in range(1, 801)]
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 lazy import zipfile
 
-lazy import charset_normalizer
+lazy import chardet
 lazy import openpyxl
 
 from reviewplan.base.errors import ReviewplanError
@@ -26,6 +26,11 @@ HEADER_ROWS = 100
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm")
 
+# Unicode, and the code pages that Excel saves in.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+)
 _LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
 
 type Row = tuple[int, Sequence[str]]
@@ -74,8 +79,8 @@ def workbook_tabs(path: Path) -> dict[str, Iterator[Sequence[str]]]:
 
 def decode(data: bytes) -> str | None:
     """None if the bytes are not text."""
-    decoded = charset_normalizer.from_bytes(data).best()
-    return None if decoded is None else str(decoded)
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return data.decode(encoding, "replace") if encoding else None
 
 
 def read_text(path: Path) -> str:

@@ -216,6 +216,7 @@ def test_the_policy_forbids_fetching_and_other_scripts(visit, written):
 def test_turns_code_and_attachments_fit_a_phone(visit, written, rich_sheet, tmp_path):
     page = visit(written(rich_sheet), **PHONE)
     expect(page.locator(".role")).to_have_text(["system", "user", "assistant"])
+    expect(page.get_by_text("مرحبا")).to_have_css("direction", "rtl")
     expect(page.locator(".turn .code")).to_contain_text("make xxx")
     expect(page.locator("#content img")).to_have_js_property("naturalWidth", 900)
     assert page.locator(".log").text_content() == "FAIL <b>\n" * 500

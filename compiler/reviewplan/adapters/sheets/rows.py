@@ -101,6 +101,7 @@ class Layout:
         reviewer = self._value("reviewer", number, cells) or (stamp.reviewer if stamp else None)
         if not reviewer and (annotator := self._value("annotator", number, cells)):
             reviewer = f"Label Studio user {annotator}" if self.is_label_studio else annotator
+        reviewer = reviewer and reviewer.replace("\N{NO-BREAK SPACE}", " ")
         return ReturnedRow(place, stamp, item, source_id, reviewer, levels, note, disposition, ticket)
 
     def _levels(self, number: int, cells: Sequence[str]) -> dict[str, str]:

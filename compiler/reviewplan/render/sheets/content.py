@@ -19,6 +19,9 @@ _FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$")
 # Indented lines that are not list items: source code or a stack trace.
 _INDENTED = re.compile(r"^(?:\t| {2,})(?![-*•] |\d+[.)] )\S", re.MULTILINE)
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 _ASKING_ROLES = ("user", "human", "customer")
 _SHORT = 40
 _DEEPEST = 4
@@ -98,7 +101,11 @@ def _text(text: str) -> Markup:
 def _prose(text: str) -> Markup:
     if len(_INDENTED.findall(text)) >= 2:
         return _code(text)
-    return Markup('<p class="prose">{}</p>').format(text.strip("\n")) if text.strip() else Markup()
+    if not text.strip():
+        return Markup()
+    # Finding each line's direction takes a browser seconds on very long text, so ask only when needed.
+    direction = "auto" if _RIGHT_TO_LEFT.search(text) else "ltr"
+    return Markup('<p class="prose" dir="{}">{}</p>').format(direction, text.strip("\n"))
 
 
 def _code(text: str) -> Markup:
