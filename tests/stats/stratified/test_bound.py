@@ -59,9 +59,9 @@ def test_never_narrower_than_enumeration(design, confidence):
 @settings(max_examples=200)
 @given(designs(), st.sampled_from([0.0005, 0.025, 0.3, 0.6]), st.booleans(), st.data())
 def test_each_bound_is_valid_alone(design, tail, with_shares, data):
-    sizes, sampled, hits = design
+    sizes = design[0]
     masses = [Fraction(data.draw(st.integers(1, 99)), 100) for _ in sizes] if with_shares else sizes
-    strata = sorted(map(Stratum, masses, sizes, sampled, hits), key=lambda s: s.weight)
+    strata = sorted(map(Stratum, masses, *design, strict=True), key=lambda s: s.weight)
     total, limit = float(estimated_total(strata)) * (1 + 1e-13), largest_unrejected(*design, tail, masses)
     if not total:
         bounds = [spotless_upper(strata, tail)]
@@ -73,7 +73,7 @@ def test_each_bound_is_valid_alone(design, tail, with_shares, data):
 
 @given(designs())
 def test_coarse_tables_keep_the_recursion_valid(design):
-    strata = sorted(map(Stratum, design[0], *design), key=lambda s: s.weight)
+    strata = sorted(map(Stratum, design[0], *design, strict=True), key=lambda s: s.weight)
     total = float(estimated_total(strata)) * (1 + 1e-13)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(recursion, "MOST_THRESHOLDS", 3)

@@ -52,11 +52,11 @@ def test_one_more_hit_is_a_rank_one_update_of_the_trials(size, sample):
     trials = np.zeros(sample)
     for hits in range(size):
         update = np.sqrt(np.maximum(1 - trials, 0) / (size - hits))
-        before, trials = trials, np.linalg.eigvalsh(np.diag(trials) + np.outer(update, update))
+        before, trials = trials, np.linalg.eigvalsh(np.diag(trials) + np.outer(update, update)).round(12)
         assert all(trials >= before - 1e-12)
         expected = stats.hypergeom.pmf(np.arange(sample + 1), size, hits + 1, sample)
         assert stats.poisson_binom(trials.clip(0, 1)).pmf(np.arange(sample + 1)) == pytest.approx(
-            expected, abs=1e-7
+            expected, abs=1e-9
         )
 
 

@@ -42,9 +42,9 @@ def _remainder(c: Floats | float) -> Floats:
     return np.where(c > 64, series, _SMALL_REMAINDERS[np.clip(c, 0, 64).astype(np.intp)])
 
 
-def reach(variance: Floats | float) -> Floats:
+def reach(variance: Floats) -> Floats:
     """A sum of independent trials is this far from its mode less than e⁻³² of the time (Bernstein)."""
-    return np.asarray(np.ceil(13 + np.sqrt(114 + 64 * variance)))
+    return np.ceil(13 + np.sqrt(114 + 64 * variance))
 
 
 def tilted(size: Floats, sample: Floats, hits: Floats, odds: Floats) -> tuple[Floats, Floats, Floats]:

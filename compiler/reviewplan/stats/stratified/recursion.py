@@ -52,13 +52,13 @@ def recursive_upper(strata: Sequence[Stratum], total: float, tail: float, bound:
 def _with_stratum(tails: Floats, chances: Floats, step: Indices, cells: int) -> Floats:
     """F_k from F_{k−1}, by cell and threshold. Column 0 stands for the thresholds below 0, and holds 0."""
     worst = np.zeros((min(len(tails) + len(chances) - 1, cells), len(step)))
-    by_outcome = np.ascontiguousarray(tails[:, step].transpose(2, 0, 1))
+    by_outcome = np.take(tails, step.T, axis=1)
     for start in range(0, len(chances), 16):
-        reachable = by_outcome[:, : len(worst) - start]
-        sums = chances[start : start + 16] @ reachable.reshape(len(reachable), -1)
-        for own_cell, table in enumerate(sums, start):
-            rows = worst[own_cell : own_cell + reachable.shape[1]]
-            np.maximum(rows, table.reshape(-1, len(step))[: len(rows)], out=rows)
+        # Many small products, since BLAS gives a large one to threads that stall on a busy machine.
+        sums = chances[start : start + 16] @ by_outcome[: len(worst) - start]
+        for own_cell, table in enumerate(sums.swapaxes(0, 1), start):
+            rows = worst[own_cell : own_cell + len(table)]
+            np.maximum(rows, table[: len(rows)], out=rows)
     return np.pad(worst, ((0, 0), (1, 0)))
 
 
