@@ -217,3 +217,20 @@ def test_collect_works_on_a_fresh_clone(review):
     assert "sheets" not in review.git("status", "--porcelain", "--untracked-files=all")
     review.draw()
     assert len(read_csv(review.folder() / "sheets/adjudicator.csv")) == 30
+
+
+def test_a_file_with_no_reviewer_at_all_gets_one_message(review):
+    printed = review.collect(({"id": item["id"]} | PASS for item in review.sample()), status=2)
+    assert printed.count("whose rating") == 1
+
+
+def test_the_adjudicator_decides_between_the_two_ratings_that_count(review):
+    item = next(item for item in review.sample() if len(item["reviewers"]) == 2)
+    names = [*item["reviewers"], "eli"]
+    levels = ("pass", "fail", "fail")
+    review.collect(
+        {"id": item["id"], "reviewer": name, "correct": level, "safe": "pass", "note": f"Said by {name}"}
+        for name, level in zip(names, levels, strict=True)
+    )
+    sheet = (review.folder() / "sheets/adjudicator.csv").read_text()
+    assert [f"Said by {name}" in sheet for name in names] == [True, True, False]

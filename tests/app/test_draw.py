@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from reviewplan.adapters.exposure import portable_source
 from reviewplan.adapters.schemas import validator
+from reviewplan.base import limits
 from support.runs import PLAN, SECRET, Review, items, read_csv, snapshot, write_csv
 
 DOCS = Path(__file__).parents[2] / "docs/runs.md"
@@ -234,3 +236,29 @@ def test_triage_goes_from_draw_to_verify(cli, git):
     review.rate()
     review.run("report")
     assert "skipped" not in review.run("verify")
+
+
+def test_attachments_that_reviewers_will_not_see_are_named(cli, git):
+    rows = [row | {"log": "absent.log" if row["id"] == "q1" else "items.csv"} for row in items(4)]
+    review = Review(cli, git, PLAN.replace("show text", "show text\n attach log"), rows)
+    assert "lack 1 attachment: absent.log" in review.run("draw")
+
+
+def test_an_address_is_recorded_without_its_secrets():
+    assert (
+        portable_source("s3a://key:secret@bucket/a/*.parquet?token=x", Path()) == "s3a://bucket/a/*.parquet"
+    )
+
+
+def test_a_link_in_place_of_a_private_folder_is_not_followed(review):
+    Path("reviews/answers/.work").symlink_to("../..")
+    before = Path(".gitignore").read_text()
+    assert "is a link" in review.draw(status=2)
+    assert Path(".gitignore").read_text() == before
+
+
+def test_a_sample_past_the_limit_is_refused(cli, git, monkeypatch):
+    plan = PLAN.replace("by topic", "by topic {\n each census\n}")
+    review = Review(cli, git, plan, items(1001))
+    monkeypatch.setattr(limits, "SAMPLE", 1000)
+    assert "the sample is 1,001, and the limit is 1,000" in review.draw(status=2)

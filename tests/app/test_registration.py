@@ -189,3 +189,23 @@ def test_runs_from_two_branches_merge(review):
     review.draw("--run", "0")
     assert "Run 0:" in review.run("collect")
     assert "3 runs verified" in review.run("verify")
+
+
+def test_a_merged_pull_request_registers_at_its_merge_whatever_gits_settings(review):
+    for setting in ("log.showRoot false", "log.follow true", "color.ui always"):
+        review.git("config", *setting.split())
+    review.draw("--run", "first")
+    review.commit()
+    on_two_branches(review, lambda: None, lambda: review.register(PLAN.replace("tier low", "tier high")))
+    review.draw()
+    assert review.document("draw.json")["commit"] == review.git("rev-parse", "HEAD").strip()
+    assert "skipped  plan" not in review.run("verify")
+
+
+def test_deleting_an_earlier_try_does_not_hide_it(review):
+    review.register(PLAN + "claim acceptable above 50%\n")
+    review.draw("--run", "unlucky")
+    review.draw()
+    shutil.rmtree(review.folder("unlucky"))
+    review.rate()
+    assert "run unlucky drew from the same population" in review.run("report", "--require-claim", status=1)

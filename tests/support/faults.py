@@ -3,25 +3,25 @@
 import errno
 import multiprocessing
 import os
+import pkgutil
+import re
 import resource
 import signal
 import sys
 
 from click.testing import CliRunner
 
+import reviewplan as package
 from reviewplan.cli.main import reviewplan
 
 _PROCESSES = multiprocessing.get_context("forkserver")
-# Loaded once, so that each of the many short processes starts at once.
-_PROCESSES.set_forkserver_preload(
-    [
-        __name__,
-        "duckdb",
-        "numpy",
-        "scipy.special",
-        *(f"reviewplan.cli.{name}" for name in ("draw", "collect", "report")),
-    ]
+_MODULES = (
+    module.name
+    for module in pkgutil.walk_packages(package.__path__, "reviewplan.")
+    if not re.search("__main__|lsp|spark|postgres", module.name)
 )
+# Loaded once, so that each of the many short processes starts at once.
+_PROCESSES.set_forkserver_preload([__name__, "duckdb", "filelock", *_MODULES])
 
 
 def start(arguments, *, fault=None, at=0, barrier=None):

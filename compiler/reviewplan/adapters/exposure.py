@@ -1,10 +1,12 @@
 """What git would commit by accident, and how a path is written down without naming the machine."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from reviewplan.adapters.git import git, repository_root
+from reviewplan.adapters.sources.locations import is_remote
 
 
 def untracked[P: (Path, str)](paths: Sequence[P], near: Path) -> list[P]:
@@ -16,9 +18,13 @@ def not_ignored[P: (Path, str)](paths: Sequence[P], near: Path) -> list[P]:
     return _listed(paths, near, "--others", "--cached")
 
 
-def portable_path(path: Path, folder: Path) -> str:
-    """Relative to the folder if it lies in the same project, and otherwise only its name."""
-    path, folder = path.resolve(), folder.resolve()
+def portable_source(source: str | None, folder: Path) -> str | None:
+    """Relative to the folder, or only its name if it is outside the project. A URL loses its secrets."""
+    if not source:
+        return None
+    if is_remote(source):
+        return re.sub(r"(?<=//)[^/]*@|\?.*", "", source)
+    path, folder = Path(source).resolve(), folder.resolve()
     if path.is_relative_to(repository_root(folder) or folder):
         return path.relative_to(folder, walk_up=True).as_posix()
     return f".../{path.name}"

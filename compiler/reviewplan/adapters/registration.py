@@ -55,18 +55,15 @@ def registering_commit(plan_path: Path, documents: dict[str, str], digest: str) 
         for name, text in documents.items()
         if _lines(file_at(root, "HEAD", folder.resolve() / name)) != text.splitlines()
     ]
-    commit = None if changed else commit_with(plan_path, digest)
+    commit = None if changed else _commit_with(plan_path, digest)
     if not commit:
         raise uncommitted(f"the current {listing(changed or [CONFIG])}")
     return commit
 
 
-def commit_with(plan_path: Path, digest: str) -> str | None:
-    """The last commit in which the plan's own sampling.json came to have this digest, or ceased to."""
-    return (
-        _git(plan_path, "log", "-1", "--format=%H", "--first-parent", "-s", f"-S{digest}", "--", CONFIG)
-        or None
-    )
+def _commit_with(plan_path: Path, digest: str) -> str | None:
+    """Where this branch took in the digest: a pull request's merge, rather than a commit within it."""
+    return _log(plan_path, "-1", "--format=%H", "--first-parent", "--no-patch", f"-S{digest}", "--", CONFIG)
 
 
 def commit_registers(plan_path: Path, commit: str, digest: str) -> bool | None:
@@ -79,29 +76,26 @@ def commit_registers(plan_path: Path, commit: str, digest: str) -> bool | None:
 
 def removed_runs(plan_path: Path) -> list[str]:
     """Runs that this branch once had, and has no more."""
-    added = _git(plan_path, "log", "--format=", "--name-only", "--diff-filter=AR", "--", f"runs/*/{DRAW}")
+    added = _log(plan_path, "--format=", "--name-only", "--diff-filter=AR", "--", f"runs/*/{DRAW}")
     names = {PurePosixPath(path.strip('"')).parent.name for path in (added or "").splitlines() if path}
     return sorted(name for name in names if not (runs_path(plan_path) / name / DRAW).exists())
 
 
 def lines_ever_committed(plan_path: Path, file: Path) -> list[str]:
     """Every line that a commit on this branch has added to a file."""
-    log = (
-        "log",
-        "--format=",
-        "--patch",
-        "--unified=0",
-        "--full-history",
-        "--no-color",
-        "--no-ext-diff",
-        "--text",
-    )
-    patches = _git(plan_path, *log, "--", f":(literal){file.resolve()}") or ""
+    options = ("--format=", "--patch", "--unified=0", "--text", "--full-history")
+    patches = _log(plan_path, *options, "--", f":(literal){file.resolve()}") or ""
     return [line[1:] for line in patches.split("\n") if line.startswith("+{")]
 
 
+def _log(plan_path: Path, *arguments: str) -> str | None:
+    """The same whatever the user's own settings for git."""
+    plain = ("--root", "--no-show-signature", "--no-color", "--no-ext-diff", "--no-textconv", "--no-follow")
+    return _git(plan_path, "log", *plain, *arguments)
+
+
 def _git(plan_path: Path, *arguments: str) -> str | None:
-    output = git("-c", "log.showSignature=false", *arguments, cwd=plan_path.with_suffix(""))
+    output = git(*arguments, cwd=plan_path.with_suffix(""))
     return output and output.strip()
 
 

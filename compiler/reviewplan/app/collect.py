@@ -120,6 +120,10 @@ def _read(
             folder = _run_of(path, draws, default)
             refuse_void(draws[folder])
             returned = read_returned(path, plan_of(folder).rubric)
+            if returned.rows and not any(row.reviewer for row in returned.rows):
+                raise ReviewplanError(
+                    f"{path} does not say whose ratings it holds", "add a column called reviewer"
+                )
         except ReviewplanError as error:
             collected.unusable.append(Unusable(error.message, error.hint))
             continue

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewplan.adapters import registration
-from reviewplan.adapters.exposure import portable_path, untracked
+from reviewplan.adapters.exposure import portable_source, untracked
 from reviewplan.adapters.runs import store
 from reviewplan.adapters.runs.private import DrawnText
 from reviewplan.adapters.runs.workspace import locked
 from reviewplan.adapters.sources.drawing import Source, engine_name
 from reviewplan.adapters.sources.model import ContentMissing, DrawnItem, Survey
 from reviewplan.app.drawn import Drawn
-from reviewplan.app.handout import hand_out, private_folder_in, text_of
-from reviewplan.app.plans import load_design
+from reviewplan.app.handout import hand_out, missing_attachments, private_folder_in, text_of
+from reviewplan.app.plans import Workspace, load_design
 from reviewplan.app.register import register
 from reviewplan.app.revisit import revisit
 from reviewplan.app.sampling import Origin, contents_of
@@ -77,7 +77,10 @@ def draw(request: DrawRequest) -> Drawn:
     documents[store.CONFIG] = json_document(sampling_config(design))
     sample = assign(items, reviewers, plan.double_code)
     contents = contents_of(items)
-    other_source, content = _other_source(request, plan, name), _portable(request.origin.content, path)
+    other_source, content = (
+        _other_source(request, plan, name),
+        portable_source(request.origin.content, path.parent),
+    )
     record = Draw(
         format=FORMAT,
         plan=path.stem,
@@ -118,8 +121,8 @@ def _store(request: DrawRequest, run: Run, documents: dict[str, str], text: Draw
     path = request.plan_path
     with locked(path) as workspace:
         if not (folder := _existing(path, run.draw.run)):
-            sequence = max((earlier.draw().sequence for earlier in store.run_folders(path)), default=0) + 1
-            run = replace(run, draw=seals.sealed(replace(run.draw, sequence=sequence)))
+            earlier = [other.draw() for other in store.run_folders(path)]
+            run = replace(run, draw=seals.placed_after(run.draw, earlier))
             staged = store.RunFolder(workspace.scratch / "run")
             private = (
                 private_folder_in(request.sheets_dir, run.draw) if request.sheets_dir else staged.private
@@ -137,7 +140,8 @@ def _store(request: DrawRequest, run: Run, documents: dict[str, str], text: Draw
                 if is_new:
                     shutil.rmtree(private.path, ignore_errors=True)
                 raise
-            return Drawn.of("drawn", run, folder, [folder.private.path / sheet.name for sheet in sheets])
+            written = [folder.private.path / sheet.name for sheet in sheets]
+            return Drawn.of("drawn", run, folder, written, missing_attachments(run, text))
     # Another command drew it while this one read the source.
     return _draw_again(request, folder)
 
@@ -160,7 +164,7 @@ def _draw_again(request: DrawRequest, folder: store.RunFolder) -> Drawn:
 
 
 def _default_name(plan_path: Path) -> str:
-    if load_design(plan_path).plan.population.recurs:
+    if Workspace().draft(plan_path).plan.population.recurs:
         raise ReviewplanError(
             "this population recurs, so each run needs a name",
             "add --run with the period, such as 2027-W01, or with a release, such as v1.2",
@@ -212,11 +216,7 @@ def _other_source(request: DrawRequest, plan: Plan, run: str) -> str | None:
         own = request.plan_path.parent / planned.replace("{run}", run)
         if Path(given.replace("{run}", run)).resolve() == own.resolve():
             return None
-    return _portable(given, request.plan_path)
-
-
-def _portable(path: str | None, plan_path: Path) -> str | None:
-    return portable_path(Path(path), plan_path.parent) if path else None
+    return portable_source(given, request.plan_path.parent)
 
 
 def _select(source: Source, design: Design, plan_path: Path) -> list[DrawnItem]:

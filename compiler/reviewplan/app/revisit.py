@@ -10,7 +10,7 @@ from reviewplan.adapters.runs.workspace import locked
 from reviewplan.adapters.sources.model import SourceMissing
 from reviewplan.app.drawn import Drawn
 from reviewplan.app.handout import hand_out, private_folder_in, text_of
-from reviewplan.app.plans import load_design
+from reviewplan.app.plans import Workspace
 from reviewplan.app.sampling import Origin, redraw
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.wording import plural
@@ -42,7 +42,7 @@ def revisit(
         notices.append("The source is not at hand, so the sheets come from the text that the draw kept.")
 
     with locked(plan_path) as workspace:
-        run = load_run(folder)
+        run = stored = load_run(folder)
         for old, new in handovers:
             before = run
             run, staying = people.reassign(run, old, new)
@@ -53,7 +53,7 @@ def revisit(
         if private.path.resolve() != folder.private.path.resolve():
             notices += _move(folder, private)
         sheets = hand_out(run, item_states(run), private, text, to_reviewers=True, more_kinds=kinds)
-    return Drawn.of("reassigned" if handovers else "restored", run, folder, sheets, notices)
+    return Drawn.of("restored" if run is stored else "reassigned", run, folder, sheets, notices)
 
 
 def void(plan_path: Path, name: str | None, reason: str) -> Drawn:
@@ -78,18 +78,14 @@ def _text_from_source(run: Run, plan_path: Path, origin: Origin) -> DrawnText:
     again = redraw(run, plan_path, origin)
     if again.difference:
         raise ReviewplanError(
-            f"the source is not the population of run {run.draw.run}: {again.difference}",
+            f"this source is not run {run.draw.run}'s population: {again.difference}",
             "draw these items as a new run with --run NAME, or give the earlier ones with --source",
         )
     return DrawnText.of(run.draw, again.contents, again.survey.folder)
 
 
 def _plan_changes(plan_path: Path, run: Run) -> Iterator[str]:
-    try:
-        changed = load_design(plan_path).plan != run.plan
-    except ReviewplanError:
-        changed = True
-    if changed:
+    if Workspace().draft(plan_path).plan != run.plan:
         yield "The plan has changed since, and this run keeps its own. To draw by the new one, add --run NAME."
 
 

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reviewplan.adapters.sources.locations import is_remote
 from reviewplan.adapters.sources.model import DrawnItem, Progress, SourceRequest, Survey
 from reviewplan.base.wording import listing
 from reviewplan.plan.model import Plan
@@ -42,8 +43,8 @@ def redraw(run: Run, plan_path: Path, origin: Origin) -> Redraw:
     """Draws again by the run's own plan, seed and sizes. Raises `SourceMissing` if it is not at hand."""
     draw = run.draw
     as_before = Origin(
-        origin.source or (draw.source and str(plan_path.parent / draw.source)),
-        origin.content or (draw.content and str(plan_path.parent / draw.content)),
+        origin.source or _recorded(draw.source, plan_path),
+        origin.content or _recorded(draw.content, plan_path),
         origin.engine,
         origin.progress,
     )
@@ -63,6 +64,10 @@ def redraw(run: Run, plan_path: Path, origin: Origin) -> Redraw:
 
 def contents_of(items: list[DrawnItem]) -> dict[str, Content]:
     return {item.id: item.content for item in items}
+
+
+def _recorded(source: str | None, plan_path: Path) -> str | None:
+    return source if not source or is_remote(source) else str(plan_path.parent / source)
 
 
 def _other_items(run: Run, survey: Survey) -> str | None:

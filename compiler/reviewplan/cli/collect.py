@@ -87,7 +87,7 @@ def _headline(run: CollectedRun, collected: Collected) -> str:
 
 def _remarks(run: CollectedRun) -> Iterator[str]:
     if run.outside:
-        yield labelled("warning", f"not in the sample, and so not counted: {listing(run.outside, most=20)}")
+        yield labelled("warning", f"not in the sample, and so not counted: {listing(run.outside, most=10)}")
     if run.strangers:
         names = listing(run.strangers, most=10)
         yield labelled("warning", f"no items were assigned to {names}, whose ratings only fill empty places")

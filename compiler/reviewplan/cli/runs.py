@@ -5,12 +5,17 @@ from pathlib import Path
 
 import click
 
+from reviewplan.adapters.plans import find_plans
 from reviewplan.cli.terminal import table
 lazy from reviewplan.review.workload import Workload
 
 _COLOURS = {"error": "red", "bad row": "red", "problem": "red", "warning": "yellow", "deviation": "yellow"}
 
-plan_argument = click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+plan_argument = click.argument(
+    "plan",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=lambda _, __, path: find_plans([path])[0],
+)
 
 sheets_dir_option = click.option(
     "--sheets-dir",

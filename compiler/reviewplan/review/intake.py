@@ -141,7 +141,7 @@ def _problem(row: ReturnedRow, item_id: str | None, coded: str | None, ids: set[
     if coded and row.id != coded and row.id in ids:
         return f"item {row.item} is not the one with the id {row.id}; were the columns sorted apart?"
     if not row.reviewer:
-        return "it does not say whose rating it is; add a column called reviewer"
+        return "it does not say whose rating it is; fill in its reviewer"
     if not is_name(row.reviewer):
         return f"its reviewer is no name: {NAME_RULE}"
     return None

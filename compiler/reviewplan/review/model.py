@@ -56,6 +56,8 @@ class Draw:
     void: str | None = None
     """Why the run was set aside."""
     handovers: tuple[Handover, ...] = ()
+    earlier_tries: tuple[str, ...] = ()
+    """Runs that stood on the same population at the draw, so that deleting one does not hide it."""
     sheets: tuple[str, ...] = ()
     """The kinds of sheet that were written."""
     source: str | None = None

@@ -1,7 +1,7 @@
 """Digests that show when a run's files were changed by hand. Each is of meaning, never of line ends."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -34,6 +34,13 @@ def stamped(draw: Draw) -> Draw:
     """Two people who draw the same run get the same stamp, and so can collect each other's sheets."""
     identity = (draw.plan_digest, draw.run, draw.seed, draw.key_sum, draw.content_digest, draw.sample_digest)
     return replace(draw, stamp=digest_of(identity)[:12])
+
+
+def placed_after(draw: Draw, earlier: Sequence[Draw]) -> Draw:
+    """Numbered and sealed as the plan's latest run."""
+    tries = (one.run for one in earlier if one.population_digest == draw.population_digest and not one.void)
+    sequence = max((one.sequence for one in earlier), default=0) + 1
+    return sealed(replace(draw, sequence=sequence, earlier_tries=tuple(tries)))
 
 
 def sealed(draw: Draw) -> Draw:

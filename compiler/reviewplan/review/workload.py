@@ -68,13 +68,19 @@ def adjudicators_sheet(
         SheetItem(
             state.item.item,
             contents[state.item.id],
-            opinions[state.item.id],
+            _for_ruling(state, opinions[state.item.id]),
             state.owes_decision,
             state.owes_disposition,
         )
         for state in sorted(waiting.values(), key=lambda state: sheet_order(state.item, ADJUDICATOR))
     ]
     return stamped_sheet(run, ADJUDICATOR, items)
+
+
+def _for_ruling(state: ItemState, opinions: tuple[Opinion, ...]) -> tuple[Opinion, ...]:
+    """A decision is between the two ratings that count, and no others."""
+    parties = {place.rating.reviewer for place in state.counted}
+    return tuple(opinion for opinion in opinions if opinion.reviewer in parties or not state.owes_decision)
 
 
 def opinions_of(

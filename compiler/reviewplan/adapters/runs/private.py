@@ -9,6 +9,7 @@ import msgspec
 
 from reviewplan.adapters.files import write_atomically
 from reviewplan.adapters.runs.lines import as_lines, read_lines, read_record
+from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.names import name_key
 from reviewplan.review.model import Draw, Note
 from reviewplan.review.sheet import Content
@@ -33,9 +34,16 @@ class DrawnText:
 
 def hide_from_git(folder: Path) -> None:
     """Makes a folder that git ignores, its own .gitignore included."""
-    folder.mkdir(parents=True, exist_ok=True)
     rules = folder / ".gitignore"
-    if not rules.exists() or rules.read_bytes() != b"*\n":
+    # An empty file is one that a kill cut short.
+    found = rules.read_bytes().strip() if rules.exists() else b""
+    if folder.is_symlink() or rules.is_symlink() or found not in {b"", b"*"}:
+        raise ReviewplanError(
+            f"{folder} is a link or has a .gitignore of someone else's, so it cannot be kept out of git",
+            "remove that; to keep sheets elsewhere, use --sheets-dir",
+        )
+    if not found:
+        folder.mkdir(parents=True, exist_ok=True)
         rules.write_bytes(b"*\n")
 
 
