@@ -1,10 +1,18 @@
+import doctest
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from reviewplan import Interval, exact_interval
+
+
+def test_the_example_in_the_docs():
+    """It also pins a stratified bound: if this one moves, METHOD must rise."""
+    page = Path(__file__).parents[2] / "docs/statistics.md"
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8") == (0, 2)
 
 
 def test_no_failures_is_not_a_zero_rate():
@@ -91,6 +99,7 @@ def test_numpy_integers_do_not_overflow():
         (([None], [10**12], [1]), {}, "stratum 1 .* the most"),
         (([10, None], [5, 5], [0, 0]), {}, "stratum 2 .* shares="),
         (([None, None], [5, 5], [0, 0]), {"shares": [1, float("nan")]}, "stratum 2 .* share must be"),
+        (([9, 9], [5, 5], [0, 0]), {"shares": [None, 1]}, "stratum 1 .* share must be"),
         (([None, None], [5, 5], [0, 0]), {"shares": [1]}, "shares has 1"),
         (([10, 10], [5], [0, 0]), {}, "sizes has 2, sampled has 1"),
         (([], [], []), {}, "empty"),

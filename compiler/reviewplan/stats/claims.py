@@ -36,17 +36,19 @@ def claim_size(
     if limit <= 0 or (expected is not None and as_fraction(expected) >= limit):
         return None
     level = rejection_level(tail_of(confidence, 1), population)
-    false, hoped = _at_limit(limit, population), _hoped(limit, population, expected)
+    at_limit, hoped = _at_limit(limit, population), _hoped(limit, population, expected)
 
     def could_have_power(n: int) -> bool:
         """The power of the best test, which may toss a coin. Unlike ours, it never falls as n rises."""
-        edge = false.quantile(n, level)
-        chance, last_term = false.chances(n, edge)
+        edge = at_limit.quantile(n, level)
+        chance, last_term = at_limit.chances(n, edge)
         power, last_power = hoped.chances(n, edge)
         return power - last_power * (chance - level) / (last_term or 1) >= POWER - 1e-9
 
     def size_to_bear(failures: int, least: int) -> int | None:
-        return smallest(lambda n: failures < limit * n and false.at_most(n, failures) <= level, least, most)
+        return smallest(
+            lambda n: failures < limit * n and at_limit.at_most(n, failures) <= level, least, most
+        )
 
     size = smallest(could_have_power, 1, most)
     # No smaller sample can bear as many failures as this one must, and no larger one needs to bear fewer.
@@ -91,11 +93,13 @@ def bearable_failures(parts: Sequence[Part], limit: Rate, confidence: Rate) -> i
     def too_many(failures: int) -> bool:
         return not _supports(strata_of(parts, _worst_placed(parts, failures)), limit, tail)
 
-    # The count at which the heaviest stratum, scaled up to the whole population, stops supporting the claim.
-    least = math.ceil(min((p.sample / p.share for p in parts if p.share), default=0))
-    guess = urn_at(min(max(limit, Fraction(0)), Fraction(1)), None).quantile(least, tail)
+    # Start from the answer for a population sampled throughout as thinly as its thinnest stratum.
+    thinnest = math.ceil(min((p.sample / p.share for p in parts if p.share), default=0))
+    guess = urn_at(min(max(limit, Fraction(0)), Fraction(1)), None).quantile(thinnest, tail)
     first = smallest(too_many, 0, sample, guess)
-    return sample if first is None else first - 1 if first else None
+    if first is None:
+        return sample
+    return first - 1 if first else None
 
 
 def _supports(strata: Sequence[Stratum], limit: Fraction, tail: float) -> bool:

@@ -91,7 +91,7 @@ def _checked_strata(
         found = ", ".join(f"{name} has {length}" for name, length in lengths.items())
         raise ValueError(f"each sequence needs one entry for each stratum, but {found}")
     strata = []
-    weights = [None] * len(sizes) if shares is None else shares
+    weights = [None] * len(sizes) if shares is None else [math.nan if s is None else s for s in shares]
     for index, entries in enumerate(zip(sizes, sampled, hits, weights, strict=True)):
         try:
             strata.append(_checked_stratum(*entries, alone=len(sizes) == 1))
