@@ -26,10 +26,10 @@ HEADER_ROWS = 100
 SEPARATORS = ",;\t|"
 WORKBOOKS = (".xlsx", ".xlsm")
 
-# Unicode, and the code pages that Excel saves in.
+# Unicode, and the code pages that Excel saves in. The Baltic one is left out, as Danish is taken for it.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5hkscs"),
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1257))),
 )
 _LINE = re.compile(r"[^\r\n]+(?:\r*\n|\r)?|\r*\n|\r")
 

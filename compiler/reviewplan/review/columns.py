@@ -10,7 +10,7 @@ from reviewplan.review.model import Disposition
 
 DISPOSITIONS: tuple[Disposition, ...] = get_args(Disposition.__value__)
 
-_OTHER_NAMES = {"notes": "note", "comment": "note", "comments": "note"}
+_OTHER_NAMES = {"notes": "note", "comment": "note", "comments": "note", "rater": "annotator"}
 _LABEL_STUDIO = ("annotator", "annotation_id")
 
 

@@ -70,6 +70,7 @@ SAVED = {
     "footer": CLEAN + "Checked on Friday\n",
     "spelling": CLEAN.replace("pass,pass", "Pass ,\N{NO-BREAK SPACE}PASS\u200b"),
     "headers": CLEAN.replace("item,reviewer,grounded", "Item , REVIEWER,Grounded").replace("note", "Notes"),
+    "rater": CLEAN.replace("reviewer", "rater"),
     "decimals": CLEAN.replace(",3,", ",3.0,").replace(",1,", ',"1,00",'),
     "exponents": CLEAN.replace(",3,", ",3.00E+00,"),
     "full stops": CLEAN.replace("fail", "Fail."),

@@ -117,6 +117,16 @@ def test_another_reviewer_in_the_same_browser_starts_blank(visit, written, tmp_p
     expect(page.locator("#count")).to_have_text("0 of 3 done")
 
 
+def test_a_second_page_for_the_same_reviewer_keeps_the_ratings_of_the_first(visit, written, tmp_path):
+    sheet = small_sheet()
+    page = visit(written(replace(sheet, items=sheet.items[:2])))
+    for held in (sheet.items[2:], sheet.items):
+        page.keyboard.type("a3")
+        written(replace(sheet, items=held))
+        page.reload()
+    assert ratings(page, tmp_path) == {"k1": PASSED, "k3": PASSED}
+
+
 @pytest.mark.parametrize(
     "script",
     [

@@ -1,5 +1,6 @@
 """What a sheet tells its reader of the protocol."""
 
+from reviewplan.render.protocol import GUIDANCE
 from reviewplan.review.sheet import Sheet
 
 _UNKNOWN = (
@@ -26,6 +27,7 @@ _DISPOSITION = (
 
 def instructions(sheet: Sheet) -> list[str]:
     has_critical = any(criterion.critical for criterion in sheet.plan.rubric)
+    guidance = GUIDANCE[sheet.plan.population.kind]
     if sheet.is_adjudication:
-        return [*_ADJUDICATOR, *[_DISPOSITION] * has_critical]
-    return [*_REVIEWER, *[_CRITICAL] * has_critical, *[_TRIAGE] * sheet.plan.is_triage]
+        return [guidance, *_ADJUDICATOR, *[_DISPOSITION] * has_critical]
+    return [guidance, *_REVIEWER, *[_CRITICAL] * has_critical, *[_TRIAGE] * sheet.plan.is_triage]
