@@ -35,3 +35,8 @@ def test_a_stored_report_cannot_hide_an_earlier_try_or_call_it_void():
     found, forged = draws({}, {}), draws(VOID, {})
     assert names(other_runs(found[1], found, named=[])) == ["r0"]
     assert other_runs(found[1], found, other_runs(forged[1], forged))[0].void is None
+
+
+def test_a_deleted_try_is_still_named():
+    _, second = draws({}, {"earlier_tries": ("r0",)})
+    assert names(other_runs(second, [second])) == ["r0"]

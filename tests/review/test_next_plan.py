@@ -37,6 +37,15 @@ def test_the_lines_compile_to_the_size_that_the_report_gives(lines, failures):
     assert f" {size} reviews**" in text
 
 
+@pytest.mark.parametrize("effort", ["", "min 30", "census"])
+def test_with_many_strata_the_lines_compile_to_at_least_that_size(effort):
+    rows = "\n".join(f"s{n} items {900 + n} {effort if n == 3 else ''}" for n in range(13))
+    lines = f"tier moderate\ndouble_code 10%\nstrata by topic {{\n{rows}\n}}"
+    edit = results_of(sample(37), design(lines)).next_plan
+    assert edit.provisional and not edit.errors
+    assert 100 < edit.sample_size <= design("\n".join([lines, *edit.add])).sample_size
+
+
 @pytest.mark.parametrize(("failures", "rate"), [(0, "0.14%"), (36, "4.9%"), (37, "5.1%"), (100, "14%")])
 def test_the_expected_rate_is_rounded_up_and_never_zero(failures, rate):
     assert results_of(sample(failures)).next_plan.add == ("sizing exact", f"expect {rate} unacceptable")
@@ -60,7 +69,7 @@ def test_lines_that_would_be_refused_are_not_offered(lines, reason):
     assert "```" not in text
 
 
-@pytest.mark.parametrize("items", [["pp", "--"], ["up", "up"]])
+@pytest.mark.parametrize("items", [["pp", "--"], ["pp", "pp fp"], ["up", "up"]])
 def test_there_are_no_lines_without_a_rate(items):
     assert results_of({"a": (90, items)}).next_plan is None
 

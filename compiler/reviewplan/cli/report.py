@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from reviewplan.cli.runs import plan_argument
 from reviewplan.cli.terminal import example, format_option, say, say_json
 lazy from reviewplan.app.report import Reported, report
 lazy from reviewplan.render.report.files import PAGE, REPORT
@@ -19,7 +20,7 @@ lazy from reviewplan.review.gates import against_claim, against_completeness
         "reviewplan report reviews/support.rplan --run 2027-W01 --require-complete --require-claim",
     )
 )
-@click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@plan_argument
 @click.option("--run", "run_name", metavar="NAME", help="The run to report.  [default: the one drawn last]")
 @click.option(
     "--require-complete", is_flag=True, help="Exit 1 if any rating, decision or disposition is owed."

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
+from reviewplan.cli.runs import plan_argument
 from reviewplan.cli.terminal import example, format_option, say, say_json, table
 lazy from reviewplan.app.trend import write_trend
 lazy from reviewplan.render.report.trend import FOOTNOTE, TREND_FIGURE, trend_rows
 
 
 @click.command(epilog=example("reviewplan trend reviews/support.rplan"))
-@click.argument("plan", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@plan_argument
 @format_option
 def command(plan: Path, output_format: str) -> None:
     """Compare a plan's runs, and draw the figure."""

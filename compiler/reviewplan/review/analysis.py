@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple, replace
+from dataclasses import asdict, astuple
 from fractions import Fraction
 
 import msgspec
@@ -65,14 +65,14 @@ def analyse(run: Run, states: Sequence[ItemState], others: Sequence[OtherRun] = 
         deviations=draw.deviations,
         waivers=dict(map(astuple, plan.waivers)),
         other_runs=tuple(others),
-        next_plan=next_plan(plan, overall, strata),
+        next_plan=None if progress.decisions.owed else next_plan(plan, overall, strata),
     )
 
 
 def _inputs_digest(run: Run) -> str:
     """Of the plan, the draw, the sample and the ratings: their meaning, and not their files' bytes."""
     inputs = (
-        digest((run.plan, replace(run.draw, void=None))),
+        digest((run.plan, run.draw)),
         [(item.id, item.item, item.stratum, item.key, item.reviewers) for item in run.sample],
         [(line.id, line.reviewer, line.levels, line.disposition, line.ticket) for line in run.ratings],
     )

@@ -11,11 +11,13 @@ def other_runs(draw: Draw, draws: Sequence[Draw], named: Sequence[OtherRun] | No
     """Every run on the same population, and every earlier void one. `draws` is in the order drawn.
 
     Given those that a stored report `named`, leaves out what can have happened since: runs drawn later, and
-    runs made void. An earlier run on the same population is never left out.
+    runs made void. An earlier run on the same population is never left out, even once deleted.
     """
-    position = [other.run for other in draws].index(draw.run)
+    names = [other.run for other in draws]
+    position = names.index(draw.run)
     known = {other.run: other for other in named or ()}
-    found = []
+    deleted = [name for name in draw.earlier_tries if name not in names]
+    found = [OtherRun(name, earlier=True, same_population=True, void=None) for name in deleted]
     for index, other in enumerate(draws):
         entry = OtherRun(
             other.run, index < position, other.population_digest == draw.population_digest, other.void

@@ -5,21 +5,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from reviewplan.base import limits
 from reviewplan.base.wording import stated_percent
+from reviewplan.design.cells import declared_population, effort_of
+from reviewplan.design.solve import solve
 from reviewplan.plan.draft import Draft
 from reviewplan.plan.model import Plan
 from reviewplan.review.results import NextPlan, Overall, Tally
 from reviewplan.rules.checking import check
 from reviewplan.syntax.tree import SourceFile
 
+_STRATA_TO_SOLVE = 12
+
 
 def next_plan(plan: Plan, overall: Overall, strata: Sequence[Tally]) -> NextPlan | None:
-    """None until there is a rate. The edited plan is solved and checked just as `compile` would."""
+    """None until there is a rate. The edited plan is solved and checked by the rules that `compile` applies."""
     if not (expected := _expected(overall, strata)):
         return None
     sizing = "exact" if plan.sizing == "conservative" else plan.sizing
     edited = replace(plan, sizing=sizing, expected=expected, review=None)
-    checked = check(Draft(edited, SourceFile("", ""), {}, [], set(), [], None))
+    checked = check(Draft(_quick_to_solve(edited), SourceFile("", ""), {}, [], set(), [], None))
     assert checked.design
     before, after = _lines(plan), _lines(edited)
     return NextPlan(
@@ -30,6 +35,23 @@ def next_plan(plan: Plan, overall: Overall, strata: Sequence[Tally]) -> NextPlan
         errors=tuple(dict.fromkeys(d.rule for d in checked.diagnostics if d.severity == "error")),
         warnings=tuple(dict.fromkeys(d.rule for d in checked.diagnostics if d.severity == "warning")),
     )
+
+
+def _quick_to_solve(plan: Plan) -> Plan:
+    """An exact size over many strata takes seconds. Without their sizes, the plan gets a provisional one.
+
+    That will do unless a rule could refuse the plan over the difference.
+    """
+    if not plan.strata or len(plan.strata.rows) <= _STRATA_TO_SOLVE or plan.budget:
+        return plan
+    efforts = [effort_of(plan.strata, row) for row in plan.strata.rows]
+    if any(effort.exactly or effort.unreviewed for effort in efforts):
+        return plan
+    rows = tuple(replace(row, share=None, items=None) for row in plan.strata.rows)
+    each = plan.strata.each and replace(plan.strata.each, share=None, items=None)
+    population = replace(plan.population, items=declared_population(plan))
+    unsized = replace(plan, population=population, strata=replace(plan.strata, rows=rows, each=each))
+    return unsized if solve(unsized).sample_size <= limits.SAMPLE // 2 else plan
 
 
 def _expected(overall: Overall, strata: Sequence[Tally]) -> Fraction | None:

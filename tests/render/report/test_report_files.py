@@ -34,7 +34,7 @@ def summary(files):
 @pytest.mark.parametrize("lines", PLANS)
 @pytest.mark.parametrize("items", SAMPLES)
 def test_filling_changes_only_the_blanks_and_leaves_tidy_valid_files(lines, items):
-    solved = design(lines)
+    solved = design(lines, title="On two  \nlines")
     files = files_of({"all": (90, items)}, solved)
     fixed = BLANK.split(skeleton(solved))[::2]
     assert re.fullmatch("(?s:.+?)".join(map(re.escape, fixed)), files["report.md"])

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from reviewplan.base.wording import listing, plural, points, stated_points
-from reviewplan.render.environment import markdown_text, render
+from reviewplan.render.environment import render
+from reviewplan.render.markdown import markdown_text
 from reviewplan.render.report.phrases import sentence
 from reviewplan.review.gates import owed_work
 from reviewplan.review.results import Results, Score, StratumResult, Task
@@ -38,7 +39,7 @@ def precision(results: Results, target: Fraction) -> str:
 
 
 def next_plan(results: Results) -> str:
-    return render("report/next-plan.md.j2", overall=results.overall, edit=results.next_plan).strip()
+    return render("report/next-plan.md.j2", results=results).strip()
 
 
 def _breadth(results: Results) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from reviewplan.base.wording import listing, plural
-from reviewplan.render.environment import markdown_text
+from reviewplan.render.markdown import markdown_text
 from reviewplan.render.report.phrases import NOTHING, rate, span
 from reviewplan.review.results import Agreed, Results
 
@@ -29,7 +29,7 @@ def _summary(results: Results) -> str:
     if not agreement.pairs:
         return "No item has both its ratings yet."
     counts = f"{agreement.agreed:,} of {plural(agreement.pairs, 'item')}"
-    return f"The two gave the same verdict on **{counts}**{', which is too few' if agreement.is_low else ''}."
+    return f"The two gave the same verdict on **{counts}**{', which is low' if agreement.is_low else ''}."
 
 
 def _coefficient(value: float | None) -> str:

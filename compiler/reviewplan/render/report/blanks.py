@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from reviewplan.base.wording import listing, plural
 from reviewplan.plan.model import Plan
-from reviewplan.render.environment import markdown_text
+from reviewplan.render.markdown import markdown_text
 from reviewplan.render.report import advice, summary
 from reviewplan.render.report.agreement import agreement_blanks
 from reviewplan.render.report.figures import OVERALL_FIGURE, STRATA_FIGURE, in_reading_order

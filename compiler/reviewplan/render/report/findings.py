@@ -2,7 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 
+from markupsafe import Markup
+
+from reviewplan.plan.model import Criterion
 from reviewplan.render.environment import render
 from reviewplan.render.sheets.content import attachment_html, content_html
 from reviewplan.render.sheets.grid import columns, csv_bytes
@@ -24,6 +28,10 @@ def findings_page(
     attachments: Mapping[str, Attachment],
     has_text: bool,
 ) -> bytes:
+    @cache
+    def faults(*levels: tuple[str, str]) -> Markup:
+        return _faults(run.plan.rubric, dict(levels))
+
     page = render(
         "report/findings.html.j2",
         plan=run.plan,
@@ -31,11 +39,22 @@ def findings_page(
         findings=findings,
         failures=Counter(name for finding in findings for name in finding.failed),
         has_text=has_text,
+        faults=lambda opinion: faults(*opinion.levels.items()),
         attachments=attachments,
         content_html=content_html,
         attachment_html=attachment_html,
     )
     return printable(page).encode()
+
+
+def _faults(rubric: Sequence[Criterion], levels: Mapping[str, str]) -> Markup:
+    """The parts of one person's rating that did not pass."""
+    faults = [
+        Markup('<span class="{}">{}: {}</span>').format(level.outcome, criterion.name, level.name)
+        for criterion in rubric
+        if (level := criterion.level(levels.get(criterion.name, ""))) and level.outcome != "pass"
+    ]
+    return Markup(", ").join(faults) or Markup("found no fault" if levels else "")
 
 
 def findings_table(run: Run, findings: Sequence[Finding]) -> bytes:

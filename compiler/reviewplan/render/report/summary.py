@@ -6,9 +6,10 @@ from fractions import Fraction
 
 from reviewplan.base.wording import Rounding, listing, percent, plural, stated_percent
 from reviewplan.plan.model import Plan
-from reviewplan.render.environment import markdown_text, render
+from reviewplan.render.environment import render
+from reviewplan.render.markdown import markdown_text
 from reviewplan.render.report.phrases import shares
-from reviewplan.review.gates import owed_work
+from reviewplan.review.gates import PAIRS_TO_JUDGE, owed_work
 from reviewplan.review.results import ClaimResult, CriticalItem, Overall, Results
 
 
@@ -34,6 +35,8 @@ def claim_sentence(plan: Plan, claim: ClaimResult) -> str:
 
 
 def claim_bound(claim: ClaimResult, confidence: Fraction) -> str:
+    if claim.lower == claim.upper:
+        return "Every item was reviewed, so the rate is known."
     least, most = _beside(claim.limit, claim.lower, "down"), _beside(claim.limit, claim.upper, "up")
     worst, best = (most, least) if claim.side == "unacceptable" else (least, most)
     level = stated_percent(confidence)
@@ -71,7 +74,7 @@ def critical_summary(results: Results) -> str:
         return "That does not rule them out beyond the sample." if partial else "Every item is in the sample."
     order = ("still open", "fixed", "tracked", "accepted", "overruled", "withdrawn")
     counts = listing(f"{fates[name]:,} {name}" for name in order if fates[name])
-    return f"[Listed below](#critical-failures): {counts}.{' There may be more beyond the sample.' * partial}"
+    return f"[Status](#critical-failures): {counts}.{' There may be more beyond the sample.' * partial}"
 
 
 def cautions(results: Results) -> Iterator[str]:
@@ -79,9 +82,12 @@ def cautions(results: Results) -> Iterator[str]:
     agreement = results.agreement
     if agreement.is_low:
         share = "" if results.purpose == "triage" else f" ({percent(agreement.observed or 0)})"
+        reading = (
+            "so the rubric needs work" if agreement.pairs >= PAIRS_TO_JUDGE else "though the pairs are few"
+        )
         yield (
             f"Agreement is low: reviewers gave the same verdict on only {agreement.agreed:,} of "
-            f"{plural(agreement.pairs, 'pair')} of ratings{share}, so the rubric needs work."
+            f"{plural(agreement.pairs, 'pair')} of ratings{share}, {reading}."
         )
     if tries := results.earlier_tries:
         yield f"This is not the first sample of these items: run {markdown_text(tries[0])} came before it."
@@ -90,7 +96,7 @@ def cautions(results: Results) -> Iterator[str]:
     if not results.complete:
         yield f"The review still lacks {owed_work(results.progress)}."
     if count := len(deviations(results)):
-        yield f"See [{plural(count, 'deviation')} from the plan](#deviations-from-the-plan)."
+        yield f"The report lists [{plural(count, 'deviation')} from the plan](#deviations-from-the-plan)."
     if results.waivers:
         yield f"The plan [waives {plural(len(results.waivers), 'rule')}](#waivers) of the review standard."
 
@@ -108,7 +114,7 @@ def _of_other_runs(results: Results) -> Iterator[str]:
         if other.void is None:
             yield f"Run {name} {drew}."
         else:
-            yield f"Run {name} {drew}, and was declared void: “{markdown_text(other.void)}”."
+            yield f"Run {name} {drew}, and was declared void (“{markdown_text(other.void)}”)."
 
 
 def _of_ratings(results: Results) -> Iterator[str]:
