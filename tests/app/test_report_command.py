@@ -127,3 +127,13 @@ def test_triage_gets_findings_and_no_trend(cli, git):
 @pytest.mark.parametrize("command", ["report", "trend"])
 def test_before_any_draw(cli, git, command):
     assert "has no runs" in Review(cli, git).run(command, status=2)
+
+
+def test_findings_show_attached_evidence(cli, git):
+    rows = [row | {"log": "items.log"} for row in items(5)]
+    review = Review(cli, git, PLAN.replace("show text", "show text\nattach log"), rows)
+    review.source.with_suffix(".log").write_text("the stack trace")
+    review.draw()
+    review.rate(some_fail)
+    review.run("report")
+    assert "the stack trace" in (review.folder() / "sheets/findings.html").read_text("utf-8")

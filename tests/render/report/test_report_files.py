@@ -187,3 +187,11 @@ def test_the_printed_shares_add_up_to_100_and_hide_no_verdict(counts):
     assert sum(printed) == 100
     assert list(map(bool, printed)) == list(map(bool, counts))
     assert printed == pytest.approx([100 * count / len(items) for count in counts], abs=0.1)
+
+
+@pytest.mark.parametrize("earlier", [True, False])
+def test_a_supported_claim_that_fails_the_gate_says_so_on_its_own_line(earlier):
+    other = OtherRun("x", earlier, same_population=True, void=None)
+    line = files_of({"a": (5000, ["pp"] * 200)}, design(FULL), others=[other])["report.md"].splitlines()[3]
+    assert "Claim supported" in line
+    assert ("Do not rely" in line) == earlier

@@ -9,6 +9,7 @@ from reviewplan.render.report import advice, summary
 from reviewplan.render.report.agreement import agreement_blanks
 from reviewplan.render.report.figures import OVERALL_FIGURE, STRATA_FIGURE, in_reading_order
 from reviewplan.render.report.phrases import NOTHING, part, rate, shares, span
+from reviewplan.review.gates import against_claim
 from reviewplan.review.model import Draw
 from reviewplan.review.results import CriticalItem, Results, StratumResult
 
@@ -115,6 +116,8 @@ def _measurement(plan: Plan, results: Results) -> dict[str, str]:
         filled["claim_verdict"] = claim.verdict
         filled["claim_sentence"] = summary.claim_sentence(plan, claim)
         filled["claim_bound"] = summary.claim_bound(claim, plan.confidence)
+        if claim.verdict == "supported" and against_claim(results):
+            filled["claim_bound"] += " **Do not rely on this: see the cautions.**"
     return filled
 
 

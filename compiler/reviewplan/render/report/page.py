@@ -11,6 +11,7 @@ from markupsafe import Markup
 from reviewplan.plan.model import Plan
 from reviewplan.render.environment import render
 from reviewplan.render.report.summary import cautions
+from reviewplan.review.gates import against_claim
 from reviewplan.review.results import Results
 
 
@@ -39,7 +40,7 @@ def _tones(plan: Plan, results: Results) -> Iterator[str]:
     """A colour for each line of the summary, in the skeleton's order."""
     yield "warn" if results.overall.unrated else "link"
     if results.claim:
-        yield {"supported": "good", "inconclusive": "warn", "refuted": "bad"}[results.claim.verdict]
+        yield "bad" if results.claim.verdict == "refuted" else "warn" if against_claim(results) else "good"
     if any(criterion.critical for criterion in plan.rubric):
         standing = any(failure.standing for failure in results.critical_failures)
         yield "bad" if standing else "faint" if results.overall.unrated else "good"
