@@ -1,11 +1,13 @@
 """Times `collect`, `report`, `verify` and `trend` on generated runs with simulated ratings."""
 
 import csv
+import itertools
 import json
 import random
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from measure import REVIEWPLAN, YARDSTICK, Timing, print_table, run_once, side_by_side
 
@@ -33,7 +35,13 @@ GIT = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.i
 
 def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header, *rows])
+        csv.writer(file).writerows(itertools.chain([header], rows))
+
+
+def read_lines(path: Path) -> Iterator[dict[str, Any]]:
+    """One at a time, as this process's own peak memory would count towards that of the commands."""
+    with path.open() as file:
+        yield from map(json.loads, file)
 
 
 def commit(folder: Path) -> None:
@@ -57,7 +65,7 @@ def prepare(folder: Path, reviews: int, strata: int) -> None:
     commit(folder)
     for run in ("first", "second"):
         run_once((REVIEWPLAN, "draw", "plan.rplan", "--run", run), folder)
-        sample = map(json.loads, (folder / "plan/runs" / run / "sample.jsonl").read_text().splitlines())
+        sample = read_lines(folder / "plan/runs" / run / "sample.jsonl")
         rows = (
             (
                 item["item"],

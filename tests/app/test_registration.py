@@ -99,9 +99,9 @@ def test_a_run_survives_a_squash_merge(review, monkeypatch):
     finish(review)
     review.git("switch", "main")
     review.git("merge", "--squash", "topic")
-    review.commit()
+    squashed = review.commit()
     clone(review, monkeypatch, "--single-branch")
-    assert "squash merge" in review.run("verify")
+    assert f"commit {squashed[:12]} holds it" in review.run("verify")
 
 
 def test_a_shallow_clone_verifies_and_draws(review, monkeypatch):

@@ -109,6 +109,7 @@ def test_a_wrong_handover_changes_nothing(review, pair, words):
 
 
 def test_a_void_run_takes_no_ratings_and_later_reports_give_the_reason(review):
+    review.run("report")
     assert "needs a reason" in review.draw("--void", " ", status=2)
     review.draw("--void", "The export was cut short")
     assert "set aside" in review.draw(status=2)

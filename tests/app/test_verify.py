@@ -181,3 +181,10 @@ def test_a_source_that_moves_on_need_only_match_the_latest_run(review):
     assert "moved on" in review.run("verify")
     review.run("verify", "--run", "main", "--source", review.source, status=1)
     review.run("verify", "--run", "v3", status=2)
+
+
+def test_json_that_a_formatter_has_laid_out_again_still_passes(review):
+    review.run("report")
+    for path in review.folder().glob("*.json"):
+        path.write_text(json.dumps(json.loads(path.read_bytes()), sort_keys=True, indent=4))
+    assert "skipped" not in review.run("verify")

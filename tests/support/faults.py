@@ -21,7 +21,9 @@ _MODULES = (
     if not re.search("__main__|lsp|spark|postgres", module.name)
 )
 # Loaded once, so that each of the many short processes starts at once.
-_PROCESSES.set_forkserver_preload([__name__, "duckdb", "filelock", *_MODULES])
+_PROCESSES.set_forkserver_preload(
+    [__name__, "duckdb", "filelock", "lark", "numpy", "scipy.special", *_MODULES]
+)
 
 
 def start(arguments, *, fault=None, at=0, barrier=None):

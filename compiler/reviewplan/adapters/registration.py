@@ -55,15 +55,15 @@ def registering_commit(plan_path: Path, documents: dict[str, str], digest: str) 
         for name, text in documents.items()
         if _lines(file_at(root, "HEAD", folder.resolve() / name)) != text.splitlines()
     ]
-    commit = None if changed else _commit_with(plan_path, digest)
-    if not commit:
+    if changed or not (commits := commits_changing(plan_path, digest)):
         raise uncommitted(f"the current {listing(changed or [CONFIG])}")
-    return commit
+    return commits[0]
 
 
-def _commit_with(plan_path: Path, digest: str) -> str | None:
-    """Where this branch took in the digest: a pull request's merge, rather than a commit within it."""
-    return _log(plan_path, "-1", "--format=%H", "--first-parent", "--no-patch", f"-S{digest}", "--", CONFIG)
+def commits_changing(plan_path: Path, digest: str) -> list[str]:
+    """Where this branch took in the plan or dropped it, latest first. A pull request counts as its merge."""
+    search = ("--format=%H", "--first-parent", "--no-patch", f"-S{digest}", "--", CONFIG)
+    return (_log(plan_path, *search) or "").split()
 
 
 def commit_registers(plan_path: Path, commit: str, digest: str) -> bool | None:

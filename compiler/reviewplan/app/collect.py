@@ -77,9 +77,11 @@ def collect(
         draws = {folder: folder.draw() for folder in store.run_folders(plan_path)}
         if not files:
             refuse_void(draws[chosen])
-        paths = _expand(files) if files else _left_in(chosen.private)
+        findings = {(folder.private.path / "findings").resolve() for folder in draws}
+        found = _expand(files) if files else _left_in(chosen.private)
+        paths = [path for path in found if path.with_suffix("").resolve() not in findings]
         rows = _read(paths, draws, chosen if name or len(draws) == 1 else None, collected)
-        for folder, its_rows in (rows if files else {chosen: []} | rows).items():
+        for folder, its_rows in (rows if files and paths else {chosen: []} | rows).items():
             _add(workspace, folder, its_rows, collected, replace=replace, named=bool(files))
     collected.exposed = not_ignored(collected.exposed, plan_path.parent)
     return collected
@@ -87,12 +89,7 @@ def collect(
 
 def _expand(paths: Sequence[Path]) -> list[Path]:
     files = (file for path in paths for file in (_files_in(path) if path.is_dir() else [path]))
-    return [file for file in dict.fromkeys(files) if not _is_findings(file)]
-
-
-def _is_findings(path: Path) -> bool:
-    """The report's own files, which a glob such as sheets/*.csv takes in."""
-    return path.stem == "findings" and PrivateFolder(path.parent).is_hidden
+    return list(dict.fromkeys(files))
 
 
 def _left_in(folder: PrivateFolder) -> list[Path]:
@@ -102,11 +99,7 @@ def _left_in(folder: PrivateFolder) -> list[Path]:
 
 def _files_in(folder: Path) -> list[Path]:
     """The oldest first. Dots and tildes mark the tool's own files, and spreadsheets' locks."""
-    files = [
-        path
-        for path in folder.glob("[!.~]*")
-        if path.suffix.lower() in SUFFIXES and not _is_findings(path) and path.is_file()
-    ]
+    files = [path for path in folder.glob("[!.~]*") if path.suffix.lower() in SUFFIXES and path.is_file()]
     return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path.name))
 
 

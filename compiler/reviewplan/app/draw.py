@@ -108,7 +108,7 @@ def draw(request: DrawRequest) -> Drawn:
         key_sum=survey.key_sum,
         content_digest=seals.content_digest(contents),
         sample_digest=seals.sample_digest(sample),
-        documents={name: seals.document_digest(text) for name, text in documents.items()},
+        documents={file: seals.document_digest(file, text) for file, text in documents.items()},
     )
     run = Run(plan, seals.stamped(record), sample, ())
     text = DrawnText.of(run.draw, contents, survey.folder)

@@ -57,7 +57,7 @@ def revisit(
 
 
 def void(plan_path: Path, name: str | None, reason: str) -> Drawn:
-    if not (reason := " ".join(reason.split())):
+    if not (reason := " ".join(reason.encode(errors="replace").decode().split())):
         raise ReviewplanError("--void needs a reason", 'such as --void "the export was cut short"')
     folder = choose_run(plan_path, name)
     with locked(plan_path) as workspace:

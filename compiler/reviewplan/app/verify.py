@@ -106,11 +106,10 @@ def _registration(plan_path: Path, run: Run) -> Check:
         return Check(
             "plan", "failed", f"commit {commit[:12]} does not hold the plan that draw.json says it registered"
         )
-    return Check(
-        "plan",
-        "skipped",
-        f"its commit {commit[:12]} is not here, as after a squash merge or in a shallow clone",
-    )
+    gone = f"commit {commit[:12]} is not here, as after a squash merge or in a shallow clone"
+    if others := registration.commits_changing(plan_path, digest):
+        return Check("plan", "passed", f"commit {others[-1][:12]} holds it; {gone}")
+    return Check("plan", "skipped", gone)
 
 
 def _source(plan_path: Path, run: Run, origin: Origin) -> Check:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from reviewplan.render.report.files import PAGE, REPORT, RESULTS
 from reviewplan.review.audit import Check
 from reviewplan.review.model import Run
 from reviewplan.review.results import METHOD, OtherRun, Tally
+from reviewplan.review.seals import sealed
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +46,12 @@ def check_report(plan_path: Path, folder: RunFolder, run: Run) -> Check:
         return Check("report", "failed", f"{folder.path / RESULTS} is missing", again)
     stored = read_record(folder.path / RESULTS, _Stored)
     document = read_record(folder.path / RESULTS, dict[str, Any])
-    files = report_files(plan_path, folder, run, stored=document)
+    # A void run gets no new report, so this one is from before.
+    as_reported = replace(run, draw=sealed(replace(run.draw, void=None)))
+    files = report_files(plan_path, folder, as_reported, stored=document)
     fresh = msgspec.json.decode(files[RESULTS], type=_Stored)
 
     if stored.inputs_digest != fresh.inputs_digest:
-        if run.draw.void and not run.ratings:
-            return Check(
-                "report", "failed", "the run was set aside after it was written", "delete the report's files"
-            )
         return Check("report", "failed", "it is out of date: the run has changed since it was written", again)
     if stored.method > METHOD:
         message = f"it is by method {stored.method}, and this reviewplan has only method {METHOD}"

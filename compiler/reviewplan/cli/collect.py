@@ -74,7 +74,9 @@ def _paragraphs(collected: Collected, plan: str) -> Iterator[str]:
 
 def _headline(run: CollectedRun, collected: Collected) -> str:
     if not collected.files:
-        return f"Run {run.run}: no filled sheet is in {run.sheets_folder}."
+        return (
+            f"Run {run.run}: no filled sheet was found. Name the files, or put them in {run.sheets_folder}."
+        )
     counts = [plural(run.added, "new rating") if run.added else "no new ratings"]
     counts += [f"{run.replaced:,} replaced"] if run.replaced else []
     counts += (

@@ -42,7 +42,7 @@ def entries_for(ratings: Sequence[Rating], ledger: Sequence[Entry], stamp: str) 
         entry = Entry(
             id=rating.id,
             reviewer=rating.reviewer,
-            levels=rating.levels,
+            levels=dict(sorted(rating.levels.items())),
             disposition=rating.disposition,
             ticket=rating.ticket,
             replaces=rating.replaces,

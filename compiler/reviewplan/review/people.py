@@ -1,5 +1,6 @@
 """Who a run's reviewers are, and how their items are handed on."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,11 +14,12 @@ from reviewplan.review.model import ADJUDICATOR, Draw, Handover, Run
 from reviewplan.review.verdicts import item_states
 
 NAME_RULE = "a name stands on one line, and has 1 to 80 characters"
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def is_name(text: str) -> bool:
     """Names get committed, so a stray note must not pass for one."""
-    return 0 < len(text) <= 80 and text.splitlines() == [text]
+    return 0 < len(text) <= 80 and not _UNWRITABLE.search(text)
 
 
 def known_names(run: Run) -> dict[str, str]:

@@ -26,8 +26,9 @@ def content_digest(contents: Mapping[str, Content]) -> str:
     return digest_of({item_id: (shown.fields, shown.attachments) for item_id, shown in contents.items()})
 
 
-def document_digest(text: str) -> str:
-    return digest_of(text.splitlines())
+def document_digest(name: str, text: str) -> str:
+    """Raises `ValueError` for a JSON file that is not JSON."""
+    return digest_of(msgspec.json.decode(text) if name.endswith(".json") else text.splitlines())
 
 
 def stamped(draw: Draw) -> Draw:

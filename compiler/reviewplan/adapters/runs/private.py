@@ -64,10 +64,6 @@ class PrivateFolder:
         self.add_notes(read_lines(self.of_run(run_path).path / _NOTES, Note))
         PrivateFolder(run_path / SHEETS).write(_LOCATION, msgspec.json.encode(str(self.path.resolve())))
 
-    @property
-    def is_hidden(self) -> bool:
-        return (self.path / ".gitignore").exists()
-
     def write(self, name: str, data: bytes) -> Path:
         hide_from_git(self.path)
         write_atomically(self.path / name, data)

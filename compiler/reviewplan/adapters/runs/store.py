@@ -1,5 +1,6 @@
 """Finds a plan's runs, and reads their committed files."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -60,9 +61,10 @@ class RunFolder:
     def document(self, name: str) -> str:
         """The run's own copy of a compiled file."""
         text = (self.path / name).read_text("utf-8", errors="replace")
-        if seals.document_digest(text) != self._documents.get(name):
-            raise _edited(self.path / name)
-        return text
+        with suppress(ValueError):
+            if seals.document_digest(name, text) == self._documents.get(name):
+                return text
+        raise _edited(self.path / name)
 
     def skeleton(self) -> str:
         return self.document(SKELETON)
