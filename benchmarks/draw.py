@@ -125,6 +125,7 @@ def generate(folder: Path, rows: int, parts: int) -> None:
     for kind, form in {"csv": "csv", "jsonl": "json"}.items():
         if not (path := folder / f"0.{kind}").exists():
             copy = f"COPY (FROM read_parquet($source)) TO $copy (FORMAT {form})"
+            duckdb.execute("SET enable_progress_bar = false")
             duckdb.execute(copy, {"source": str(folder / "0.parquet"), "copy": str(unfinished)})
             unfinished.rename(path)
 

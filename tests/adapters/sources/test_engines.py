@@ -164,10 +164,11 @@ def test_typed_columns(on_engine):
     path = parquet_of(
         """SELECT 4040865927434983757 + i AS id, (i / 10)::FLOAT AS small, [1.0, 1e10, 'NaN'::DOUBLE][i + 1] AS large,
         (i + 0.5)::DECIMAL(9, 2) AS cost, i = 1 AS ok, DATE '2027-01-05' + i::INT AS day,
-        TIMESTAMP '2027-01-05 23:30:00.5' + to_hours(i) AS naive, TIMESTAMPTZ '2027-01-05 23:30:00Z' + to_hours(i) AS zoned
-        FROM range(3) t(i)"""
+        TIMESTAMP '2027-01-05 23:30:00.5' + to_hours(i) AS naive,
+        TIMESTAMPTZ '2027-01-05 23:30:00Z' + to_hours(i) AS zoned FROM range(3) t(i)"""
     )
-    when = 'small == 0.1 and ok == true and cost > 1 and day == "2027-01-06" and naive > "2027-01-06" and zoned < "2027-01-06T01:00Z"'
+    when = 'small == 0.1 and ok == true and cost > 1 and day == "2027-01-06"'
+    when += ' and naive > "2027-01-06" and zoned < "2027-01-06T01:00Z"'
     drawn = on_engine(
         path,
         "show small, cost, ok, day, naive, zoned",

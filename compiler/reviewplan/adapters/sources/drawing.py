@@ -58,10 +58,8 @@ class Source:
         """By stratum, and then by key or rank. A plan that lists its ids gets those, in its order."""
         request, selection = self._request, self._request.plan.selection
         chosen = self._listed(selection.ids) if selection and selection.ids else self._lowest(sizes)
-        if self._texts is self._population:
-            values = self._fetch(list(chosen))
-        else:
-            values = self._fetch_content(list(chosen))
+        fetch = self._fetch if self._texts is self._population else self._fetch_content
+        values = fetch(list(chosen))
         names, attach = list(self.survey().counts), request.plan.population.attach
         return [
             DrawnItem(

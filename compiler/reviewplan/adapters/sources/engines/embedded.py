@@ -47,6 +47,8 @@ class EmbeddedEngine(Engine):
         self._connection = stack.enter_context(duckdb.connect(config=_SETTINGS | limits))
         self._connection.execute(
             "SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false; "
+            # Reading ahead holds whole columns of text in memory, of which a few rows are wanted.
+            "SET disable_parquet_prefetching = true; "
             "SET disabled_filesystems = 'HTTPFileSystem,S3FileSystem,HuggingFaceFileSystem'"
         )
         self._origins: Mapping[str, Origin] = {}
@@ -134,8 +136,9 @@ class EmbeddedEngine(Engine):
                 f"{place} has a row over the limit of 16 MiB", "leave its largest field out"
             )
         if broken := re.search(r"JSON.* in (?:line|record/value) (\d+): ([^.\n:]*)", message):
+            row = int(broken[1]) - ("Malformed JSON" in broken[0])  # The parser counts one too many.
             return ReviewplanError(
-                f"{name} row {broken[1]} is not a whole JSON object: {broken[2]}", "mend or remove it"
+                f"{name} row {row} is not a whole JSON object: {broken[2]}", "mend or remove it"
             )
         reason = message.partition("\n")[0].split("Error: ", 1)[-1][:300]
         return ReviewplanError(f"cannot read {name}: {reason}", _hint(message, self._scratch))

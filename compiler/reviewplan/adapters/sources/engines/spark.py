@@ -75,7 +75,7 @@ class SparkEngine(Engine):
             if name in {"csv", "tsv"}:
                 layouts = [(_csv_layout(path, files, wanted), path) for path in files.paths]
                 parts = [
-                    self._csv(*layout, [_address(path) for _, path in group])
+                    self._csv(layout[0], layout[1], [_address(path) for _, path in group])
                     for layout, group in itertools.groupby(layouts, key=lambda pair: pair[0])
                     if layout
                 ]
@@ -118,7 +118,7 @@ class SparkEngine(Engine):
         if name == "jsonl":
             broken = f"raise_error('a line of ' || {_FILE} || ' is not a whole JSON object')"
             filled = (
-                f"CASE WHEN {SPARK.trim('value')} = '' THEN FALSE "
+                f"CASE WHEN {SPARK.trim('value')} IS NULL THEN FALSE "
                 f"WHEN json_object_keys(value) IS NULL THEN {broken} ELSE TRUE END"
             )
             return replace(table, shapes={}, record="value", filled=filled)

@@ -33,12 +33,12 @@ def _read(path: Path, files: Files) -> Iterator[Item]:
         filters[line["doc_id"]][_filter(line)] = {"filtered_resps": line.get("filtered_resps"), **scores}
     for line in _lines(path, files):
         document = line["doc_id"]
-        if document in filters and _filter(line) == min(filters[document]):
+        if _filter(line) == min(filters[document]):
             yield line | {
                 ID: joined(None if one_model else model, task, document),
                 "task": task,
                 "model": model,
-                "filters": filters.pop(document),
+                "filters": filters[document],
                 **_exchange(line),
             }
 

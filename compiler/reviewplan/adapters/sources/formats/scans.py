@@ -142,6 +142,7 @@ class Scanner:
         # A field may first appear anywhere, so one that the first rows lack is looked for in them all.
         if not self._wanted.heads or any(keys.isdisjoint(heads) for heads in self._wanted.heads):
             names = self._json_names(sources, "")
+            self._check_is_list(files, sources)
         if not names:
             raise no_rows(files.name)
         return self._json_table(files, sources, names, self._wanted)
@@ -155,6 +156,18 @@ class Scanner:
             "GROUP BY name ORDER BY min(place), name"
         )
         return [name for (name,) in self._connection.execute(query).fetchall()]
+
+    def _check_is_list(self, files: Files, sources: Sequence[str]) -> None:
+        query = f"SELECT json FROM read_json_objects({sources[0]}) LIMIT 2"
+        lists = (
+            f"SELECT key FROM (SELECT first(json) AS whole FROM ({query}) HAVING count(*) = 1), json_each(whole) "
+            "WHERE type = 'ARRAY' AND json_type(value, '$[0]') = 'OBJECT'"
+        )
+        if suffix_of(files.paths[0]) == ".json" and (found := self._connection.execute(lists).fetchone()):
+            raise ReviewplanError(
+                f"{files.name} holds one object, and not a list of items",
+                f"if its `{found[0]}` has the items, save that list as a file of its own",
+            )
 
     def _log(self, files: Files, log: LogFormat) -> Table:
         own_id, own_show = ((ID,),), tuple((name,) for name in log.show)

@@ -78,14 +78,10 @@ def open_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper[Any
 
 
 def is_plain_utf8(path: Path, encoding: str | None) -> bool:
-    """Whether an engine can read the file's bytes as they lie."""
+    """Whether DuckDB can read the file as it lies. It would take half a Zstandard file for a whole one."""
     with open_text(path, encoding) as text:
-        return codecs.lookup(text.encoding).name == "utf-8" and path.suffix not in {
-            ".bz2",
-            ".xz",
-            ".GZ",
-            ".ZST",
-        }
+        is_packed = path.suffix.lower() in PACKED
+        return codecs.lookup(text.encoding).name == "utf-8" and (not is_packed or path.suffix == ".gz")
 
 
 def lines_of(text: IO[str], path: Path, longest: int = ROW_BYTES) -> Iterator[str]:

@@ -66,7 +66,7 @@ class Readings:
         column = self._table.column(field)
         if column.number or column.time:
             return self.raw(field)
-        return self.keep(f"nullif({self._dialect.trim(self.raw(field))}, '')", 1)
+        return self.keep(self._dialect.trim(self.raw(field)), 1)
 
     def read(self, field: Field, kind: Kind) -> Reading:
         column, text = self._table.column(field), self.text(field)

@@ -35,7 +35,8 @@ class Dialect(ABC):
         return f"CAST({value} AS {self.TEXT})"
 
     def trim(self, text: str) -> str:
-        return f"btrim({text}, {self.literal(SPACES)})"
+        """NULL if nothing is left."""
+        return f"nullif(btrim({text}, {self.literal(SPACES)}), '')"
 
     def among(self, text: str, choices: Iterable[str]) -> str:
         """The choices travel as one value, since parsers are slow on 100,000 literals."""
@@ -91,7 +92,7 @@ class DuckDB(Dialect):
         first, last = f"ascii({text})", f"ascii(right({text}, 1))"
         return (
             f"CASE WHEN {first} BETWEEN 33 AND 126 AND {last} BETWEEN 33 AND 126 THEN {text} "
-            f"ELSE trim({text}, {self.literal(SPACES)}) END"
+            f"ELSE nullif(trim({text}, {self.literal(SPACES)}), '') END"
         )
 
     def strings_of(self, json_list: str) -> str:

@@ -1,6 +1,6 @@
 """Queries over the source itself: the frame that lists every row without its text, and the text of a few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from reviewplan.adapters.sources.periods import Placeholders
@@ -90,10 +90,12 @@ class Frame:
         """For each of the ids, the id and then each field as text and as JSON."""
         columns = map(self.table.column, fields)
         forms = [self._readings.keep(form) if form else "NULL" for c in columns for form in (c.text, c.json)]
-        return (
-            f"SELECT {', '.join([self.id, *forms])} FROM {self._rows()} "
-            f"WHERE {self._dialect.among(self.id, ids)} AND {self._scope}"
-        )
+        select, dialect = f"SELECT {', '.join([self.id, *forms])} FROM", self._dialect
+        if not self.id_fields:
+            return f"{select} {self._rows()} WHERE {dialect.among(self.id, ids)} AND {self._scope}"
+        # Tested on the table itself, or every row's text would be unpacked before the few are chosen.
+        item = _joined(dialect.trim(self.table.column(field).text) for field in self.id_fields)
+        return f"{select} {self._rows(dialect.among(item, ids))} WHERE {self._scope}"
 
     def examples(self, test: str, shown: str, most: int) -> str:
         """The first rows that pass a test: their file, their row in it, `shown`, and how many pass in all."""
@@ -110,12 +112,12 @@ class Frame:
             f"ORDER BY {'file_name, place, ' * bool(table.origins)}shown LIMIT {most}"
         )
 
-    def _rows(self) -> str:
-        return self._readings.relation(f"{self.table.relation} WHERE {self.table.filled}")
+    def _rows(self, test: str = "TRUE") -> str:
+        return self._readings.relation(f"{self.table.relation} WHERE {self.table.filled} AND {test}")
 
     def _id(self) -> str:
         if self.id_fields:
-            return f"({" || '/' || ".join(map(self._readings.text, self.id_fields))})"
+            return _joined(map(self._readings.text, self.id_fields))
         if not self.table.origins:
             raise ReviewplanError(
                 f"`id row` needs rows in a fixed order, and this engine has none for {self.table.name}",
@@ -142,4 +144,8 @@ def spelling_of(readings: Readings, fields: Sequence[Field]) -> str:
     if len(fields) == 1:
         # A lone field is trimmed later: once for each distinct value, and not for each row.
         return f"coalesce({readings.raw(fields[0])}, '')"
-    return " || '/' || ".join(f"coalesce({readings.text(field)}, '{MISSING}')" for field in fields) or "''"
+    return _joined(f"coalesce({readings.text(field)}, '{MISSING}')" for field in fields) if fields else "''"
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return "(" + " || '/' || ".join(parts) + ")"

@@ -96,7 +96,7 @@ class Listing:
 
     def _is_named(self, names: Sequence[str]) -> str:
         dialect = self._dialect
-        value = folded(dialect, f"coalesce(nullif({dialect.trim('spelling')}, ''), '{MISSING}')", names)
+        value = folded(dialect, f"coalesce({dialect.trim('spelling')}, '{MISSING}')", names)
         return (
             f"({value} IN ({', '.join(dialect.literal(fold(name)) for name in names)}))" if names else "FALSE"
         )
