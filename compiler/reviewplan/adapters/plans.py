@@ -2,12 +2,14 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from reviewplan.adapters.git import git, repository_root
 from reviewplan.base import limits
+from reviewplan.base.diagnostics import Diagnostic, Span
 from reviewplan.base.errors import ReviewplanError, TooLargeError
+from reviewplan.syntax.tables import Start
 from reviewplan.syntax.tree import SourceFile
 
 PLAN, RUBRIC = ".rplan", ".rubric"
@@ -48,6 +50,10 @@ def find_plans(paths: Sequence[Path], suffixes: tuple[str, ...] = (PLAN,)) -> li
     return list(dict.fromkeys(found))
 
 
+def start_symbol(name: str) -> Start:
+    return "rubric_file" if name.endswith(RUBRIC) else "plan_file"
+
+
 def read_bytes(path: Path) -> bytes:
     """No more than it takes to see that a file passes the limit."""
     status = path.stat()
@@ -71,6 +77,11 @@ def decode(name: str, data: bytes) -> SourceFile:
         ) from error
 
 
+def undecodable(name: str, error: ReviewplanError) -> Diagnostic:
+    rule = "out-of-range" if isinstance(error, TooLargeError) else "syntax"
+    return Diagnostic(rule, error.message, Span(name), error.hint)
+
+
 def rubric_path(plan: Path, written: str) -> Path:
     """Where `rubric from` points, if a rubric may come from there."""
     path = Path(os.path.normpath(plan.parent / written))
@@ -89,9 +100,9 @@ def rubric_path(plan: Path, written: str) -> Path:
     return path
 
 
-def read_rubric(path: Path) -> SourceFile:
+def read_rubric(path: Path, read: Callable[[Path], bytes] = read_bytes) -> SourceFile:
     try:
-        return decode(path.as_posix(), read_bytes(path))
+        return decode(path.as_posix(), read(path))
     except OSError as error:
         hint = "the path is relative to the plan"
         raise ReviewplanError(f"the rubric {path} cannot be read: {error.strerror}", hint) from error

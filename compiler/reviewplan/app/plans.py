@@ -6,8 +6,7 @@ from pathlib import Path
 
 from reviewplan.adapters import plans as files
 from reviewplan.adapters.git import repository_root, staged_paths
-from reviewplan.base.diagnostics import Diagnostic, Span
-from reviewplan.base.errors import PlanError, ReviewplanError, TooLargeError
+from reviewplan.base.errors import PlanError, ReviewplanError
 from reviewplan.design.model import Design
 from reviewplan.plan.draft import Draft, draft_plan
 from reviewplan.plan.model import Plan
@@ -65,9 +64,8 @@ class Workspace:
         try:
             source = files.decode(name, data)
         except ReviewplanError as error:
-            rule = "out-of-range" if isinstance(error, TooLargeError) else "syntax"
             nothing = draft_plan(SourceFile(name, ""), path.stem, lambda written: self._rubric(path, written))
-            return nothing._replace(problems=[Diagnostic(rule, error.message, Span(name), error.hint)])
+            return nothing._replace(problems=[files.undecodable(name, error)])
         return draft_plan(source, path.stem, lambda written: self._rubric(path, written))
 
     def _rubric(self, plan: Path, written: str) -> SourceFile:
@@ -103,7 +101,7 @@ class Workspace:
             return []
         key = self._root(path.parent), not plan.is_triage
         if key not in self._nearby:
-            self._nearby[key] = by_origin = {}
+            by_origin = self._nearby[key] = dict[str, list[Neighbour]]()
             for other, draft in self._drafts_holding(key[0], b"" if plan.is_triage else b"triage"):
                 if draft.plan.is_triage != plan.is_triage and (its := _origin(other, draft.plan)):
                     by_origin.setdefault(its, []).append(Neighbour(other.as_posix(), draft.plan))
@@ -122,11 +120,15 @@ def accepted(checked: Checked) -> Design:
     return checked.design
 
 
-def load_design(path: Path) -> Design:
+def check_one(path: Path) -> Checked:
     if path.is_dir():
         raise ReviewplanError(f"{path} is a folder", f"name the plan's own file, such as {path}{files.PLAN}")
     files.find_plans([path])
-    return accepted(check(Workspace().draft(path)))
+    return check(Workspace().draft(path))
+
+
+def load_design(path: Path) -> Design:
+    return accepted(check_one(path))
 
 
 def design_of_text(text: str, name: str = "plan") -> Design:

@@ -34,3 +34,8 @@ class Diagnostic:
     severity: Severity = "error"
     clause: int | None = None
     fix: Fix | None = None
+
+    @property
+    def full_text(self) -> str:
+        """For where the source is already on view."""
+        return f"{self.message}{f' ({self.label})' * bool(self.label)}.\nHelp: {self.hint}"

@@ -6,12 +6,11 @@ from reviewplan.app.check import check_plans
 from reviewplan.cli.findings import (
     all_diagnostics,
     as_json,
-    paths_argument,
     say_findings,
     staged_option,
     tally,
 )
-from reviewplan.cli.terminal import example, say, say_json
+from reviewplan.cli.terminal import example, paths_argument, say, say_json
 lazy from reviewplan.cli import ci_formats
 
 

@@ -28,7 +28,7 @@ def github(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
             properties |= {"col": span.column, "endColumn": max(span.column, span.end_column - 1)}
         properties["title"] = f"reviewplan: {found.rule}"
         listed = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items())
-        yield f"::{found.severity} {listed}::{_text(found).translate(_MESSAGE)}"
+        yield f"::{found.severity} {listed}::{found.full_text.translate(_MESSAGE)}"
 
 
 def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
@@ -49,7 +49,9 @@ def sarif(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
             "level": found.severity,
             # Braces are placeholders in a SARIF message, and square brackets are links.
             "message": {
-                "text": _text(found).translate(str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"}))
+                "text": found.full_text.translate(
+                    str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]"})
+                )
             },
             "locations": [
                 {
@@ -85,7 +87,7 @@ def gitlab(diagnostics: Sequence[Diagnostic]) -> list[dict[str, Any]]:
         seen[identity] += 1
         issues.append(
             {
-                "description": _text(found).replace("\n", " "),
+                "description": found.full_text.replace("\n", " "),
                 "check_name": found.rule,
                 "fingerprint": digest([ascii(identity), seen[identity]]),
                 "severity": "major" if found.severity == "error" else "minor",
@@ -96,10 +98,6 @@ def gitlab(diagnostics: Sequence[Diagnostic]) -> list[dict[str, Any]]:
             }
         )
     return issues
-
-
-def _text(found: Diagnostic) -> str:
-    return f"{found.message}{f' ({found.label})' * bool(found.label)}.\nHelp: {found.hint}"
 
 
 def _path(found: Diagnostic) -> str:

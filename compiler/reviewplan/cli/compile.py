@@ -7,12 +7,11 @@ from reviewplan.app.compile import Compilation, compile_plans
 from reviewplan.cli.findings import (
     all_diagnostics,
     as_json,
-    paths_argument,
     say_findings,
     staged_option,
     tally,
 )
-from reviewplan.cli.terminal import example, format_option, say, say_json
+from reviewplan.cli.terminal import example, format_option, paths_argument, say, say_json
 
 
 @click.command(

@@ -1,11 +1,11 @@
 """Diagnostics for a terminal."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 
 import click
 
 from reviewplan.base.diagnostics import Diagnostic
+from reviewplan.base.names import display_width
 from reviewplan.rules.standard import CLAUSES
 
 _COLOURS = {"error": "red", "warning": "yellow"}
@@ -36,12 +36,14 @@ def _render(found: Diagnostic, lines: list[str]) -> str:
             line[start : min(end, right)],
             line[end:right],
         )
-        carets = click.style(f"{'^' * max(_width(marked), 1)} {found.label}".rstrip(), fg=colour, bold=True)
+        carets = click.style(
+            f"{'^' * max(display_width(marked), 1)} {found.label}".rstrip(), fg=colour, bold=True
+        )
         shown = _printable(before + marked + after) + "…" * (len(line) > right)
         rendered += [
             f"{margin} {bar}",
             f" {click.style(number, fg='blue', bold=True)} {bar} {shown}",
-            f"{margin} {bar} {' ' * _width(before)}{carets}",
+            f"{margin} {bar} {' ' * display_width(before)}{carets}",
             f"{margin} {bar}",
         ]
     if found.clause:
@@ -52,11 +54,3 @@ def _render(found: Diagnostic, lines: list[str]) -> str:
 
 def _printable(text: str) -> str:
     return text.replace("\t", " ").replace("\x1b", "\ufffd")
-
-
-def _width(text: str) -> int:
-    """The columns that a terminal gives this text."""
-    return sum(
-        0 if unicodedata.category(c) in {"Mn", "Me", "Cf"} else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )

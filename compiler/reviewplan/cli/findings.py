@@ -9,15 +9,12 @@ import click
 from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.base.wording import plural
 from reviewplan.cli.terminal import say
-from reviewplan.design.model import Design
+from reviewplan.design.phrases import workload
 from reviewplan.rules.checking import Checked
 lazy from reviewplan.cli.diagnostics import diagnostics_as_text
 
 _MOST_LISTED = 20
 
-paths_argument = click.argument(
-    "paths", nargs=-1, type=click.Path(path_type=Path, readable=False), metavar="[PATH]..."
-)
 staged_option = click.option(
     "--staged",
     is_flag=True,
@@ -33,12 +30,6 @@ def all_diagnostics(plans: Mapping[Path, Checked]) -> list[Diagnostic]:
 def as_json(found: Diagnostic) -> dict[str, Any]:
     fields = {"rule": found.rule, "severity": found.severity, "message": found.message, "hint": found.hint}
     return fields | found.span._asdict() | {"label": found.label, "clause": found.clause}
-
-
-def workload(design: Design) -> str:
-    seconds = f" + {plural(design.double_coded, 'second rating')}" if design.double_coded else ""
-    provisional = design.provisional and design.driver != "fixed"
-    return plural(design.sample_size, "review") + seconds + " (provisional until the draw)" * provisional
 
 
 def say_findings(plans: Mapping[Path, Checked]) -> None:

@@ -1,5 +1,7 @@
 """The `reviewplan` command: finds each subcommand on demand, and turns errors into exit codes."""
 
+import codecs
+import gc
 import importlib
 import io
 import sys
@@ -69,9 +71,17 @@ def reviewplan() -> None:
     """Plan a human review before anyone looks at data, then draw, collect and report it."""
 
 
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """For consoles that cannot print every character."""
+    assert isinstance(error, UnicodeEncodeError)
+    return {"±": "+/-", "→": "->", "…": "..."}.get(error.object[error.start], "?"), error.start + 1
+
+
 def main() -> None:
+    codecs.register_error("spell-out", _spell_out)
     for stream in (sys.stdout, sys.stderr):
-        # Some consoles cannot print ±.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="spell-out")
+    # What a command builds lives until it exits, so collecting often would only cost time.
+    gc.set_threshold(200_000)
     reviewplan(prog_name="reviewplan")

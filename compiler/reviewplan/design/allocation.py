@@ -58,7 +58,7 @@ class Allocator:
             # Quotas are scaled by the free weight, which keeps them whole.
             quotas = {i: left * self.weights[i] for i in free}
             under = {i: gap for i in free if (gap := self.floors[i] * weight - quotas[i]) > 0}
-            over = {i: gap for i in free if (gap := quotas[i] - self.caps[i] * weight) > 0}
+            over = {i: excess for i in free if (excess := quotas[i] - self.caps[i] * weight) > 0}
             if not under and not over:
                 samples |= zip(free, largest_remainder(left, [self.weights[i] for i in free]), strict=True)
             # Pinning one side moves the other quotas. Only the side that is further out is sure to stay out.

@@ -114,7 +114,7 @@ def _require(reader: Reader, plan: Plan, places: dict[str, Node]) -> None:
                     f"this plan does not declare {_WHAT_IS_MISSING[topic]}",
                     source.span(places["plan"]) if "plan" in places else Span(source.name),
                     f"add a line such as `{line}`",
-                    fix=Fix(f"Add {line}", end, "\n" * (source.text[-1:] not in "\n") + line + "\n"),
+                    fix=Fix(f"Add {line}", end, "\n" * (not source.text.endswith("\n")) + line + "\n"),
                 )
             )
     reader.damaged.update(topic for topic in required if topic not in places)

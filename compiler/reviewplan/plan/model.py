@@ -40,6 +40,11 @@ def field_name(field: Field) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in field).removeprefix(".")
 
 
+def field_words(field: Field) -> list[str]:
+    """`response.finishReason` is response, finish and reason."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", field_name(field))]
+
+
 class Target(NamedTuple):
     half_width: Fraction
     confidence: Fraction

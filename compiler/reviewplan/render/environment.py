@@ -1,6 +1,5 @@
 """The one Jinja environment. Users' text is only ever a value in it, and is escaped on the way out."""
 
-import re
 from functools import cache
 from typing import Any
 
@@ -9,23 +8,19 @@ import jinja2
 from reviewplan.base import wording
 from reviewplan.base.resources import data_folder
 from reviewplan.plan.model import field_name
+from reviewplan.render.markdown import markdown_text
 
-# An underscore between letters starts no emphasis, so names such as non_english stay readable.
-_MARKUP = re.compile(r"[\\`*\[\]|~$#<>&{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-_BLOCK_START = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")
-
-
-def markdown_text(text: object) -> str:
-    """Text for one line or table cell of Markdown, in which nothing is markup."""
-    escaped = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), " ".join(str(text).split()))
-    return _BLOCK_START.sub(r"\1\\\2", escaped)
+PRECOMPILED = f"jinja_{jinja2.__version__.replace('.', '_')}"
+"""The folder in which a wheel ships the hook's templates as modules. They suit only the Jinja that made them."""
 
 
 @cache
 def environment() -> jinja2.Environment:
+    folder = data_folder("templates")
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(data_folder("templates")),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.ModuleLoader(folder / PRECOMPILED), jinja2.FileSystemLoader(folder)]
+        ),
         autoescape=jinja2.select_autoescape(("html.j2", "svg.j2", "xml.j2")),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

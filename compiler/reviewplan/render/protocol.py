@@ -19,7 +19,7 @@ QUESTIONS: dict[Kind, str] = {
     "production_output": "Is this output acceptable by the rubric?",
 }
 
-_GUIDANCE: dict[Kind, str] = {
+GUIDANCE: dict[Kind, str] = {
     "eval_questions": "Judge the question and its key. How any model answered it does not matter here.",
     "eval_results": "Judge the output, and not the question that it answers or the score that a grader gave it. "
     "An output that errored or was cut off is rated like any other.",
@@ -48,7 +48,7 @@ def protocol(design: Design) -> str:
         population=plan.population,
         kind=_KINDS[kind],
         question=QUESTIONS[kind],
-        guidance=_GUIDANCE[kind],
+        guidance=GUIDANCE[kind],
         confidence=plan.confidence and stated_percent(plan.confidence),
         half_width=margins.overall_half_width(design),
         normal_margin=method_half_width(plan, margins.reviewed_parts(design)) if normal else None,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reviewplan.base.wording import listing, percent, plural
 from reviewplan.design.cells import effort_of, stated_shares
-from reviewplan.plan.model import Field, field_name
+from reviewplan.plan.model import Field, field_name, field_words
 from reviewplan.rules.case import Case
 from reviewplan.rules.registry import Finding, rule
 
@@ -93,7 +93,7 @@ def filtered_failures(case: Case) -> Iterator[Finding]:
         return
     for field in dict.fromkeys(test.field for test in population.where.tests()):
         seen = any(_overlap(field, shown) for shown in population.show + population.attach)
-        if seen or re.search(_OUTCOME, _words(field)):
+        if seen or names_outcome(field):
             name = field_name(field)
             yield Finding(
                 case.at("where"),
@@ -107,8 +107,8 @@ def _overlap(one: Field, other: Field) -> bool:
     return all(str(a).casefold() == str(b).casefold() for a, b in zip(one, other, strict=False))
 
 
-def _words(field: Field) -> str:
-    return " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", field_name(field))).lower()
+def names_outcome(field: Field) -> bool:
+    return bool(re.search(_OUTCOME, " ".join(field_words(field))))
 
 
 @rule("warning", clause=10, reads="purpose", at_draw=True)

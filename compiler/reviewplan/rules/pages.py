@@ -5,6 +5,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
+from reviewplan.rules.checking import ALL_RULES
 from reviewplan.rules.registry import Rule
 from reviewplan.rules.standard import CLAUSES
 
@@ -35,3 +36,21 @@ def as_markdown(rule: Rule) -> str:
     verdict = "Refused" if rule.severity == "error" else "Warned of"
     examples = f"{verdict}:\n\n```\n{bad}\n```\n\nAccepted:\n\n```\n{good}\n```"
     return f"## {rule.name}\n\n{summary}\n\n{reason}\n\n{standing(rule)}\n\n{examples}\n"
+
+
+def rules_page() -> str:
+    rows = [
+        f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {'yes' if rule.waivable else 'no'} | {rule.clause} |"
+        for rule in ALL_RULES.values()
+    ]
+    return "\n".join(
+        [
+            "<!-- Written by `make docs` from the rules' docstrings. -->\n\n# Rules\n",
+            "`reviewplan explain RULE` prints any of these. An example shows only the lines that matter.",
+            'To waive a rule, write `waive RULE "reason"`; the protocol and the report print the reason.\n',
+            "| Rule | Severity | Can be waived | Clause of [the standard](standard.md) |\n|---|---|---|--:|",
+            *rows,
+            "",
+            *map(as_markdown, ALL_RULES.values()),
+        ]
+    )

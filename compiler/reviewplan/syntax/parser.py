@@ -18,3 +18,11 @@ def parse(source: SourceFile, start: Start = "plan_file") -> Parsed:
     (tree,) = machine.parts
     assert isinstance(tree, Node)
     return Parsed(source, tree, problems, complete)
+
+
+def expected_after(text: str, start: Start = "plan_file") -> set[str]:
+    """The terminals that could follow `text`. None do if its last line is already wrong."""
+    lexemes = [lexeme for lexeme in lex(text) if lexeme[0] != "END"]
+    machine = Machine([*lexemes, ("CURSOR", "", len(text)), ("END", "", len(text) + 1)], start)
+    Recovery(SourceFile("", text), machine).finish()
+    return set() if machine.run() else machine.accepts()

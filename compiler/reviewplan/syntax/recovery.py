@@ -30,8 +30,8 @@ class Recovery:
         self._closable.reverse()
 
     def finish(self) -> None:
-        self._recover()
-        while not self.machine.run():
+        """Runs the machine to the end of the file, or to a CURSOR that stands in a line without errors."""
+        while not self.machine.run() and self.lexemes[self.machine.position][0] != "CURSOR":
             self._recover()
 
     def _recover(self) -> None:
@@ -73,6 +73,9 @@ class Recovery:
             machine.position = len(self.lexemes) - 1
         else:
             machine.position = self._next_line(first, at, depth=int(unopened), nested=bool(blocks))
+        if (end := self.lexemes[machine.position])[0] == "END":
+            # Without a line end, a block that is still open would send the parser back to this statement.
+            self.lexemes.insert(machine.position, (NEWLINE, "", end[2] - 1))
         machine.shift_broken(Token("BROKEN", opening.text, opening.start))
 
     def _misplaced(self, found: Token) -> bool:

@@ -1,0 +1,14 @@
+"""Keeps users' text from being read as Markdown."""
+
+import re
+
+# An underscore between letters starts no emphasis, so names such as non_english stay readable.
+_MARKUP = re.compile(r"[\\`*\[\]|~$#<>&{}@]|(?<![^\W_])_|_(?![^\W_])|:(?=//|\w+:)|(?<=www)\.", re.IGNORECASE)
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_BLOCK_START = re.compile(r"^(\d*)([-+=.)])(?=\s|$|[-=])")
+
+
+def markdown_text(text: object) -> str:
+    """Text for one line or table cell of Markdown, in which nothing is markup."""
+    escaped = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), " ".join(str(text).split()))
+    return _BLOCK_START.sub(r"\1\\\2", escaped)
