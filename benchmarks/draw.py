@@ -2,7 +2,7 @@
 
 python benchmarks/draw.py [--scale 0.1] [--rounds 3] [--skip-large]
 
-At scale 1 the data takes 8 GB, and 13 GB more for the 100 million rows. It is kept in a cache folder.
+At scale 1 the data takes 8 GB, and 16 GB more for the 100 million rows. It is kept in a cache folder.
 """
 
 import argparse

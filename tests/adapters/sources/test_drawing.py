@@ -125,6 +125,11 @@ def test_a_part_of_a_field_that_is_always_null_is_missing():
     assert draw(path, rest="strata by error.code").survey.counts == {"(missing)": 1}
 
 
+def test_a_cell_that_is_not_json_has_no_parts():
+    path = write("a.csv", [{"id": 1, "text": "x", "meta": "{'lang': 'en'}"}])
+    assert "no field `meta.lang`" in refusal(path, rest="strata by meta.lang")
+
+
 def test_id_row_numbers_rows_across_files_and_skips_empty_ones():
     Path("a.csv").write_text("Title\n\ntext,n\nfirst,1\n,\n\nsecond,2\n")
     Path("b.csv").write_text("n;text\n3;third\n")
@@ -198,6 +203,8 @@ def test_days_of_files():
     survey = draw("logs/{day}/*.jsonl", run="2027-W01").survey
     assert (survey.counts, survey.folder) == ({"all": 3}, Path.cwd() / "logs")
     assert survey.empty_days == tuple(f"2027-01-0{day}" for day in range(5, 10))
+    export = write("export.csv", replies(3))
+    assert draw("logs/{day}/*.jsonl", run="2027-W01", source=export).survey.empty_days == ()
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from drawn_from import draw, lowest_keys, plan_of, refusal, replies, write
+from drawn_from import RUBRIC, draw, lowest_keys, plan_of, refusal, replies, write
 from reviewplan.adapters.sources.drawing import engine_name, open_source
 from reviewplan.adapters.sources.engines import postgresql as postgresql_engine
 from reviewplan.adapters.sources.engines import spark as spark_engine
@@ -208,7 +208,7 @@ def awkward_rows():
             "time": f"2027-01-0{chance.randint(3, 8)}T12:00:00Z",
             "meta": {
                 "heat": chance.choice([1.0, 0.5, None]),
-                "turns": [{"role": "user", "content": f"é {n}"}],
+                "turns": [{"role": "user", "content": f"é {n}", "tool": None, "p": 1.0}],
             },
             "text": chance.choice([f'{{"n":  {n}}}', f"line\n{n}"]),
         }
@@ -228,6 +228,7 @@ def test_the_same_draw(on_engine, strata):
     expected = draw(write("a.jsonl", rows), AWKWARD, strata, **options)
     drawn = on_engine(write("a.parquet", rows[::-1]), AWKWARD, strata, **options)
     assert (drawn.outcome, drawn.items) == (expected.outcome, expected.items)
+    assert json.dumps(drawn.fields, sort_keys=True) == json.dumps(expected.fields, sort_keys=True)
     assert drawn.survey.empty_days == ("2027-01-09", "2027-01-10")
     assert drawn.survey.unnamed_values == expected.survey.unnamed_values
 
@@ -340,3 +341,19 @@ def test_a_missing_table(postgresql, name):
 def test_a_missing_extra(monkeypatch, module, engine):
     monkeypatch.setattr(module, "find_spec", lambda _: None)
     assert f'pip install ".[{engine_name(engine)}]"' in refusal(None, TABLE, engine=engine)
+
+
+def test_the_command_leaves_no_run_after_an_error_and_no_password_after_a_draw(postgresql, cli):
+    load(postgresql, write("a.parquet", replies(300)))
+    population = f'population eval_results "Replies" {{\n{TABLE}show text\n}}'
+    Path("p.rplan").write_text(f'plan "P"\n{population}\ntier low\n{RUBRIC}double_code 10%\nreviewers a, b\n')
+    cli("compile", "p.rplan")
+    wrong = postgresql.url.replace(postgresql.password, "wrong")
+    assert cli("draw", "p.rplan", "--unregistered", "--engine", wrong).exit_code == 2
+    assert not Path("p/runs/main").exists()
+    result = cli("draw", "p.rplan", "--unregistered", "--engine", postgresql.url)
+    written = [path.read_text() for path in Path("p").rglob("*") if path.is_file()]
+    assert result.exit_code == 0
+    assert postgresql.password not in "".join([result.output, *written])
+    assert cli("verify", "p.rplan", "--source", "a.parquet").exit_code == 0
+    assert cli("verify", "p.rplan", "--source", write("b.csv", replies(301))).exit_code == 1

@@ -49,8 +49,11 @@ VARIANTS = {
     "title": f'"Export, 5 January"\n\nsep=;\n{separated(";")}'.encode(),
     "padded title": f"Export,,\n,,\n{CLEAN}".encode(),
     "empty rows": (CLEAN.replace("\n8", "\n\n,,\n8") + ",,\n\n").encode(),
+    "joined": CLEAN.replace("\n9", "\nid,task,text\n9").encode(),
     "header": CLEAN.replace("id,task,text", " ID ,Task, TEXT").encode(),
-    "unnamed column": b',id,task,text\n0,007,Caf\xc3\xa9,"one, two; three"\n1,8,chat,"line\nbreak"\n2,9,caf\xc3\xa9,plain',
+    "unnamed column": (
+        "," + CLEAN.replace("\n0", "\n0,0").replace("\n8", "\n1,8").replace("\n9", "\n2,9")
+    ).encode(),
 }
 
 
@@ -60,9 +63,21 @@ def test_csv_variants(clean, any_size, variant):
     assert outcome("a.csv") == clean
 
 
-def test_files_joined_by_hand(clean):
-    Path("a.csv").write_bytes(CLEAN.replace("\n9", "\r\n  \r\nid,task,text\r\n9").encode())
+def test_mixed_line_ends_and_a_line_of_spaces(clean):
+    Path("a.csv").write_bytes(CLEAN.replace("\n9", "\r\n  \r\n9").encode())
     assert outcome("a.csv") == clean
+
+
+def test_spaces_after_separators_and_spaces_of_the_text(any_size):
+    Path("a.csv").write_text('id, text\n1, "a, b"\n')
+    assert draw("a.csv").fields == {"1": {"text": "a, b"}}
+    Path("a.csv").write_text("id,text\n1,    return x\n")
+    assert draw("a.csv").fields == {"1": {"text": "    return x"}}
+
+
+def test_a_line_of_totals_is_no_item():
+    Path("a.csv").write_text("id,n,text\n1,5,x\nTotal,5,\n\n")
+    assert "a line of totals, in row 3" in refusal("a.csv")
 
 
 def test_another_encoding_must_be_named(clean, any_size):
@@ -153,7 +168,7 @@ def test_a_cell_of_megabytes(any_size):
 
 
 def test_a_file_that_unpacks_without_bound(monkeypatch):
-    monkeypatch.setattr(streams, "SAMPLE_BYTES", 2**20)
+    monkeypatch.setattr(streams, "SMALL_BYTES", 2**20)
     Path("a.jsonl.bz2").write_bytes(bz2.compress(b" " * 2**22))
     assert "unpacks to over 500 times its size" in refusal("a.jsonl.bz2")
 
@@ -218,3 +233,7 @@ def test_a_header_is_found_with_no_plan_to_go_by(variant):
     Path("a.csv").write_bytes(VARIANTS[variant])
     found = profile("a.csv")
     assert (found.rows, [field.name.lower() for field in found.fields]) == (3, ["id", "task", "text"])
+
+
+def test_profile_tells_real_ids_apart(shared):
+    assert profile(shared / "data/wmt-mqm/frame.csv").fields[0].distinct == 1040

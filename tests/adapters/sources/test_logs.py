@@ -45,6 +45,7 @@ def test_real_files_draw_with_no_format_id_or_show(shared, pattern):
 
 def test_real_files_with_no_items(shared):
     assert "an Inspect log with no samples" in refusal(shared / "formats/inspect/*no-samples.json", "")
+    assert "no-samples.json is" in refusal(shared / "formats/inspect/*.json", "")
     assert "--log_samples" in refusal(shared / "formats/lm-eval/results_*.json", "")
 
 
@@ -148,7 +149,7 @@ def test_an_unfinished_inspect_log_with_a_retry_tools_and_attachments():
 def test_archives_that_expand_without_bound(monkeypatch):
     monkeypatch.setattr(inspect, "SAMPLE_BYTES", 2**20)
     assert "over the limit of 1 MiB" in refusal(archive_of({"id": 1, "input": "x" * 2**21}), "")
-    monkeypatch.setattr(streams, "SAMPLE_BYTES", 2**20)
+    monkeypatch.setattr(streams, "SMALL_BYTES", 2**20)
     assert "unpacks to over" in refusal(archive_of(*({"id": n, "input": "x" * 2**19} for n in range(9))), "")
 
 

@@ -121,7 +121,7 @@ class Source:
         if items.frame.day:
             origins = items.frame.table.origins
             dated = [text for (text,) in self._rows(items.days(), "Counting items")]
-            seen = " ".join(origins[text].name if text in origins else text for text in dated)
+            seen = " ".join(str(origins[text].path) if text in origins else text for text in dated)
             empty.update(day for day in map(str, Placeholders(self._request.run).days()) if day not in seen)
         return tuple(sorted(empty))
 

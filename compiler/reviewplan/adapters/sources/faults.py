@@ -7,7 +7,7 @@ from reviewplan.adapters.sources.model import no_rows
 from reviewplan.adapters.sources.privacy import LONGEST, is_fit_to_commit
 from reviewplan.adapters.sources.sql.frame import Frame, State
 from reviewplan.adapters.sources.sql.queries import Listing
-from reviewplan.adapters.sources.sql.tables import Origin, Table
+from reviewplan.adapters.sources.sql.tables import Table
 from reviewplan.base import limits
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.wording import listing, plural
@@ -27,10 +27,10 @@ def check_fields(engine: Engine, table: Table, fields: Iterable[Field]) -> None:
     """Refuses a field that the table lacks. One inside JSON exists if any row has it, if only as null."""
     for field in dict.fromkeys(fields):
         column = table.column(field)
-        if column.document:
+        if column.holder:
             found = engine.rows(_any_row(table, column.json), "Looking for fields")
             # Where what should hold it is always null, as `error` is in a good week, nothing can be told.
-            if not found and engine.rows(_any_row(table, column.document), "Looking for fields"):
+            if not found and engine.rows(_any_row(table, column.holder), "Looking for fields"):
                 raise table.unknown(field)
 
 
@@ -127,8 +127,8 @@ def _examples(engine: Engine, frame: Frame, test: str, shown: str = "''") -> str
         return ""
     places, total = [], rows[0][3]
     for file, number, value, _ in rows:
-        origin = frame.table.origins.get(file, Origin(file or ""))
-        where = f"{origin.name} row {number + origin.rows_above}" if number else origin.name
+        origin = frame.table.origins.get(file)
+        where = f"{origin.name} row {number + origin.rows_above}" if origin else file
         places.append(" at ".join(filter(None, [value and quoted([value]), where])))
     if not any(places):
         return f"{plural(total, 'row')} of {frame.table.name}"

@@ -30,6 +30,8 @@ class Opened:
 
 def open_population(request: SourceRequest, stack: ExitStack) -> Opened:
     plan = request.plan
+    if request.source:
+        plan = replace(plan, population=replace(plan.population, source=str(request.source)))
     engine, table, files = _table(request, stack)
     frame = _frame(request, plan, engine, table)
     if not request.content:

@@ -39,7 +39,7 @@ def profile(path: str | Path, by: Sequence[Field] | None = None) -> Profile:
         for number, name in enumerate(names):
             text = readings.text((name,))
             columns += [
-                f"CASE WHEN {text} IS NOT NULL THEN hash({text}) END AS hash{number}",
+                f"md5_number_lower({text}) AS hash{number}",  # DuckDB's own `hash` collides on real ids.
                 f"length({text}) AS length{number}",
                 f"strlen({text}) - strlen(replace({text}, ' ', '')) AS spaces{number}",
                 f"{has_address(table.dialect, text)} AS address{number}",

@@ -115,10 +115,10 @@ class EmbeddedEngine(Engine):
         except UnicodeDecodeError as error:  # DuckDB's own message quoted the bytes at fault.
             raise self._explain(error.object.decode(errors="replace")) from error
         except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                self._connection.interrupt()
-                raise error.__cause__ from None
-            raise
+            if str(error) != "Query interrupted":
+                raise
+            self._connection.interrupt()
+            raise KeyboardInterrupt from None
 
     def _explain(self, message: str) -> ReviewplanError:
         """DuckDB's messages quote the row's text and advise on its own options, so few are passed on."""
@@ -136,7 +136,7 @@ class EmbeddedEngine(Engine):
                 f"{place} has a row over the limit of 16 MiB", "leave its largest field out"
             )
         if broken := re.search(r"JSON.* in (?:line|record/value) (\d+): ([^.\n:]*)", message):
-            row = int(broken[1]) - ("Malformed JSON" in broken[0])  # The parser counts one too many.
+            row = int(broken[1]) - ("Malformed JSON" in message)  # The parser counts one too many.
             return ReviewplanError(
                 f"{name} row {row} is not a whole JSON object: {broken[2]}", "mend or remove it"
             )

@@ -21,7 +21,7 @@ from reviewplan.adapters.sources.formats.streams import open_text
 from reviewplan.adapters.sources.locations import Files, display
 from reviewplan.adapters.sources.model import no_rows
 from reviewplan.adapters.sources.sql.dialects import SPARK
-from reviewplan.adapters.sources.sql.tables import Shape, Table, Wanted
+from reviewplan.adapters.sources.sql.tables import Shape, Table, Wanted, is_filled
 from reviewplan.base.errors import ReviewplanError
 
 _SETTINGS = {
@@ -33,7 +33,9 @@ _SETTINGS = {
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.csv.parser.columnPruning.enabled": "false",
+    # With these on, values would read otherwise than on the other engines.
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
+    "spark.sql.jsonGenerator.ignoreNullFields": "false",
 }
 _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("byte", "short", "integer", "long", "decimal"), "exact"),
@@ -124,7 +126,7 @@ class SparkEngine(Engine):
             return replace(table, shapes={}, record="value", filled=filled)
         if name == "parquet":
             return table
-        return replace(table, filled=f"coalesce({', '.join(map(SPARK.name, shapes))}) IS NOT NULL")
+        return replace(table, filled=is_filled(SPARK, {SPARK.name(title): title for title in shapes}))
 
     def _silence_log(self) -> None:
         """Unless asked for. It would bury an error under stack traces, which quote the rows at fault."""

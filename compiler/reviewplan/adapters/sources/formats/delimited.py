@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ def layout_of(path: Path, encoding: str | None, wanted: Wanted) -> Layout | None
     with open_text(path, encoding) as text:
         head = text.read(2**16)
         head += text.readline(2**20)
-    if "\0" in head[:100]:
+    if head.count("\0") > len(head) // 4:  # UTF-16 with no byte-order mark.
         raise not_utf8(display(path))
     guesses = [
         _best_header(
@@ -98,11 +99,12 @@ def _best_header(
 
 def _strict_rows(lines: Iterator[str], layout: Layout, name: str) -> Iterator[Sequence[str]]:
     """Below the header a stray quotation mark is refused, as it would swallow the rows after it."""
-    for _ in itertools.islice(csv.reader(lines, delimiter=layout.separator), layout.titles + 1):
-        pass
+    *_, header = itertools.islice(csv.reader(lines, delimiter=layout.separator), layout.titles + 1)
+    # A space after each separator is layout if the header has it too. Otherwise it is the item's own.
+    padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     number = layout.titles + 2
     try:
-        for row in csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True):
+        for row in csv.reader(lines, delimiter=layout.separator, skipinitialspace=padded, strict=True):
             yield row
             number += 1
     except csv.Error as error:
@@ -116,6 +118,7 @@ def _write(rows: Rows, layout: Layout, copy: Path, name: str, *, ragged: bool) -
     """Empty rows stay, as empty cells, so that rows keep their numbers. A header met again is one of them."""
     header, width = list(layout.header), len(layout.header)
     named = max(index for index, cell in enumerate(header, 1) if cell.strip())
+    last: tuple[int, Sequence[str]] = 0, ()
     with copy.open("w", encoding="utf-8", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
         writer.writerow(header)
@@ -128,3 +131,11 @@ def _write(rows: Rows, layout: Layout, copy: Path, name: str, *, ragged: bool) -
                     "mend or remove the row. A cell that holds the separator needs quotation marks",
                 )
             writer.writerow(row if len(row) == width else [*row, *[""] * width][:width])
+            last = (number, row) if row else last
+    number, row = last
+    cells = [cell.strip() for cell in row if cell.strip()]
+    if 0 < len(cells) < named and re.fullmatch(r"(?i)(grand )?totals?:?", cells[0]):
+        raise ReviewplanError(
+            f"{name} ends with what looks like a line of totals, in row {number}",
+            "remove it. If it is an item, move it above another row",
+        )

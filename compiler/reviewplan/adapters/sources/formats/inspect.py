@@ -16,13 +16,21 @@ _BULKY = {"events", "events_data", "attachments", "transcript", "timelines"}
 
 
 def _read(path: Path, files: Files) -> Iterator[Item]:
-    run = None
+    header: Item = {}
+    count = 0
     archived = zipfile.is_zipfile(path)
     for place, value in _archive(path) if archived else read_document(path, files.encoding, ("samples",)):
-        if place == ("eval",):
-            run = value
-        elif place == ("samples",):
-            yield _item(value, run)
+        if place == ("samples",):
+            count += 1
+            yield _item(value, header.get("eval"))
+        elif place in {("eval",), ("results",)}:
+            header[place[0]] = value
+    # Among other logs, this one's samples would drop out of the population unseen.
+    if not count and (total := at(header, "results", "total_samples")):
+        raise ReviewplanError(
+            f"{display(path)} is an Inspect log with no samples in it, though its run had {total}",
+            "run the eval again without --no-log-samples, or leave this log out",
+        )
 
 
 def _archive(path: Path) -> Iterator[tuple[tuple[str], Any]]:
@@ -30,7 +38,7 @@ def _archive(path: Path) -> Iterator[tuple[tuple[str], Any]]:
         with zipfile.ZipFile(path) as archive:
             # A sample that was run again is written again under its name, and the last one stands.
             members = {member.filename: member for member in archive.infolist()}
-            check_expansion(path, sum(member.file_size for member in members.values()))
+            check_expansion(path, path.stat().st_size, sum(member.file_size for member in members.values()))
             if any(member.file_size > SAMPLE_BYTES for member in members.values()):
                 raise too_long(path, SAMPLE_BYTES)
 
@@ -39,7 +47,8 @@ def _archive(path: Path) -> Iterator[tuple[tuple[str], Any]]:
                     return DECODER.decode(file.read(member.file_size).decode())
 
             # A run that did not finish has no header yet.
-            yield ("eval",), load(members.get("header.json") or members["_journal/start.json"])["eval"]
+            header = load(members.get("header.json") or members["_journal/start.json"])
+            yield from (((name,), header.get(name)) for name in ("eval", "results"))
             for name, member in members.items():
                 if name.startswith("samples/") and name.endswith(".json"):
                     yield ("samples",), load(member)

@@ -22,7 +22,7 @@ _TEXT = {
     ".xml": "junit",
 }
 _SIGNS: list[tuple[str, set[Place]]] = [
-    ("inspect", {("version",), ("eval", "task"), ("eval", "run_id")}),
+    ("inspect", {("eval", "task"), ("eval", "run_id")}),
     ("lm-eval", {("doc_id",), ("doc",), ("resps",)}),
     ("promptfoo", {("results", "version"), ("results", "prompts")}),
     ("promptfoo", {("results", "version"), ("results", "results")}),

@@ -14,10 +14,10 @@ from reviewplan.adapters.sources.formats.logs import ID, LogFormat
 from reviewplan.adapters.sources.formats.recognition import LOGS, format_of, log_format
 from reviewplan.adapters.sources.formats.staging import Stager
 from reviewplan.adapters.sources.formats.streams import ROW_BYTES, is_plain_utf8, open_text, suffix_of
-from reviewplan.adapters.sources.locations import Files, display
+from reviewplan.adapters.sources.locations import Files
 from reviewplan.adapters.sources.model import Progress, no_rows
 from reviewplan.adapters.sources.sql.dialects import DUCKDB
-from reviewplan.adapters.sources.sql.tables import Origin, Shape, Table, Wanted, head_keys
+from reviewplan.adapters.sources.sql.tables import Origin, Shape, Table, Wanted, head_keys, is_filled
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.names import name_key
 
@@ -112,11 +112,12 @@ class Scanner:
                 "rename all but one",
             )
         cells = [f"c{number}" for number in range(len(own))]
+        filled = is_filled(DUCKDB, dict(zip(cells, layout.header, strict=True)))
         columns = (
             f"{cells[own.index(key)] if key in own else 'NULL::TEXT'} AS f{n}" for n, key in enumerate(keys)
         )
         return (
-            f"SELECT {', '.join(columns)}, {_FILE}, coalesce({', '.join(cells)}) IS NOT NULL AS filled "
+            f"SELECT {', '.join(columns)}, {_FILE}, {filled} AS filled "
             f"FROM read_csv({_sources(paths)}, {_columns(dict.fromkeys(cells, 'VARCHAR'))}, {_CSV}, "
             f"skip = {layout.titles}, delim = {DUCKDB.literal(layout.separator)})"
         )
@@ -160,8 +161,8 @@ class Scanner:
     def _check_is_list(self, files: Files, sources: Sequence[str]) -> None:
         query = f"SELECT json FROM read_json_objects({sources[0]}) LIMIT 2"
         lists = (
-            f"SELECT key FROM (SELECT first(json) AS whole FROM ({query}) HAVING count(*) = 1), json_each(whole) "
-            "WHERE type = 'ARRAY' AND json_type(value, '$[0]') = 'OBJECT'"
+            f"SELECT key FROM (SELECT first(json) AS whole FROM ({query}) HAVING count(*) = 1), "
+            "json_each(whole) WHERE type = 'ARRAY' AND json_type(value, '$[0]') = 'OBJECT'"
         )
         if suffix_of(files.paths[0]) == ".json" and (found := self._connection.execute(lists).fetchone()):
             raise ReviewplanError(
@@ -220,7 +221,7 @@ class Scanner:
             yield path, self._scratch / f"{number:09}.copy"
 
     def _register(self, path: Path, read_from: Path, rows_above: int = 0) -> str:
-        self.origins[str(read_from)] = Origin(display(path), rows_above)
+        self.origins[str(read_from)] = Origin(path, rows_above)
         return str(read_from)
 
 

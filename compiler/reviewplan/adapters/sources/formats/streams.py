@@ -15,8 +15,8 @@ ROW_BYTES = 2**24
 """The longest row of a CSV or JSON file."""
 SAMPLE_BYTES = 2**28
 """The largest sample of an eval log, which may hold a whole agent's transcript."""
-EXPANSION = 500
-"""How many times its own size a packed file may unpack to, once it is past `SAMPLE_BYTES`."""
+EXPANSION, SMALL_BYTES = 500, 2**25
+"""How many times its own size a packed file may unpack to, and the size below which that does not matter."""
 
 PACKED = {".gz": "gzip", ".zst": "zstd", ".bz2": "bz2", ".xz": "lzma"}
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
@@ -27,8 +27,8 @@ def suffix_of(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in PACKED else path).suffix.lower()
 
 
-def check_expansion(path: Path, unpacked: int) -> None:
-    if unpacked > SAMPLE_BYTES and unpacked > EXPANSION * path.stat().st_size:
+def check_expansion(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(SMALL_BYTES, EXPANSION * packed):
         raise ReviewplanError(
             f"{display(path)} unpacks to over {EXPANSION} times its size, which is the limit",
             "if you trust the file, unpack it and draw from that",
@@ -44,12 +44,11 @@ def not_utf8(place: str) -> ReviewplanError:
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader[Any]]:
-    packing = PACKED.get(path.suffix.lower())
     try:
-        file = import_module(f"compression.{packing}").open(path) if packing else path.open("rb", buffering=0)
+        raw = path.open("rb", buffering=0)
     except OSError as error:
         raise ReviewplanError(f"cannot read {display(path)}: {error.strerror}") from error
-    with file, io.BufferedReader(_Bounded(file, path), 2**16) as stream:
+    with raw, io.BufferedReader(_Unpacked(raw, path), 2**16) as stream:
         yield stream
 
 
@@ -98,20 +97,22 @@ def too_long(path: Path, limit: int) -> ReviewplanError:
     )
 
 
-class _Bounded(io.RawIOBase):
-    def __init__(self, file: io.BufferedIOBase | io.FileIO, path: Path) -> None:
-        self._file, self._path, self._read = file, path, 0
+class _Unpacked(io.RawIOBase):
+    def __init__(self, raw: io.FileIO, path: Path) -> None:
+        packing = PACKED.get(path.suffix.lower())
+        self._file = import_module(f"compression.{packing}").open(raw) if packing else raw
+        self._raw, self._path, self._read = raw, path, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Buffer) -> int:
         try:
-            count = self._file.readinto(buffer) or 0
+            count: int = self._file.readinto(buffer) or 0
         except Exception as error:  # Each kind of packing has errors of its own.
             raise ReviewplanError(
                 f"cannot read {display(self._path)}: {error}", "check that it is whole"
             ) from error
         self._read += count
-        check_expansion(self._path, self._read)
+        check_expansion(self._path, self._raw.tell(), self._read)
         return count

@@ -46,7 +46,7 @@ class Readings:
         self._table = table
         self._dialect = table.dialect
         self._fill = fill
-        self._layers: tuple[dict[str, str], ...] = ({}, {}, {})
+        self._layers: tuple[dict[str, str], ...] = ({}, {}, {}, {})
 
     def relation(self, rows: str) -> str:
         """`rows` with a column for each value named so far. No name of the source's is left to clash."""
@@ -56,6 +56,7 @@ class Readings:
         return rows
 
     def keep(self, expression: str, depth: int = 0) -> str:
+        """By depth: the source's values, trimmed text, parsed values and conditions."""
         layer = self._layers[depth]
         return layer.setdefault(expression, f"v{depth}_{len(layer)}")
 
@@ -93,7 +94,7 @@ class Readings:
         for kind, text in map(self.typed, condition.values):
             by_kind.setdefault(kind, []).append(text)
         tests = " OR ".join(self._compared(condition, kind, texts) for kind, texts in by_kind.items())
-        return f"({'NOT ' * (condition.test == '!=')}coalesce({tests}, FALSE))"
+        return f"(NOT ({tests}))" if condition.test == "!=" else f"({tests})"
 
     def typed(self, value: Value) -> tuple[Kind, str]:
         """A literal's kind and text, once the run is filled in."""
@@ -111,14 +112,15 @@ class Readings:
 
     def _compared(self, condition: Condition, kind: Kind, texts: list[str]) -> str:
         dialect, operator = self._dialect, _OPERATORS.get(condition.test, "IN")
-        value = self.read(condition.field, kind).value
+        value = read = self.read(condition.field, kind).value
         if kind == "text":
             value = folded(dialect, value, texts, ordered=operator not in {"=", "IN"})
             literals = [dialect.literal(fold(text)) for text in texts]
         else:
             target = {"number": dialect.DOUBLE, "time": dialect.TIME, "boolean": "BOOLEAN"}[kind]
             literals = [f"CAST({dialect.literal(text)} AS {target})" for text in texts]
-        return f"{value} {operator} ({', '.join(literals)})"
+        # Unlike `coalesce`, this form lets a database use an index.
+        return f"({read} IS NOT NULL AND {value} {operator} ({', '.join(literals)}))"
 
     def _parsed(self, text: str, kind: Kind) -> str:
         """A pattern decides what can be read, as each engine's cast accepts oddities of its own."""

@@ -23,6 +23,7 @@ class Dialect(ABC):
     TEXT = "TEXT"
     DOUBLE = "DOUBLE PRECISION"
     TIME = "TIMESTAMPTZ"
+    TRIM = "btrim"
 
     def literal(self, text: str) -> str:
         return "('" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "')"
@@ -36,7 +37,12 @@ class Dialect(ABC):
 
     def trim(self, text: str) -> str:
         """NULL if nothing is left."""
-        return f"nullif(btrim({text}, {self.literal(SPACES)}), '')"
+        # Trimming by a set of characters costs as much as hashing, and most values need none.
+        first, last = f"ascii({text})", f"ascii(right({text}, 1))"
+        return (
+            f"CASE WHEN {first} BETWEEN 33 AND 126 AND {last} BETWEEN 33 AND 126 THEN {text} "
+            f"ELSE nullif({self.TRIM}({text}, {self.literal(SPACES)}), '') END"
+        )
 
     def among(self, text: str, choices: Iterable[str]) -> str:
         """The choices travel as one value, since parsers are slow on 100,000 literals."""
@@ -87,13 +93,7 @@ class Dialect(ABC):
 
 
 class DuckDB(Dialect):
-    def trim(self, text: str) -> str:
-        # Trimming by a set of characters costs as much as hashing, and most values need none.
-        first, last = f"ascii({text})", f"ascii(right({text}, 1))"
-        return (
-            f"CASE WHEN {first} BETWEEN 33 AND 126 AND {last} BETWEEN 33 AND 126 THEN {text} "
-            f"ELSE nullif(trim({text}, {self.literal(SPACES)}), '') END"
-        )
+    TRIM = "trim"
 
     def strings_of(self, json_list: str) -> str:
         return f"""unnest(from_json({json_list}, '["VARCHAR"]'))"""
@@ -163,6 +163,10 @@ class Spark(Dialect):
     def name(self, identifier: str) -> str:
         return "`" + identifier.replace("`", "``") + "`"
 
+    def trim(self, text: str) -> str:
+        # Spark would compile each branch of the quicker form, wherever the text is used.
+        return f"nullif(btrim({text}, {self.literal(SPACES)}), '')"
+
     def try_time(self, text: str) -> str:
         # Spark reads a zone only after seconds.
         return super().try_time(f"regexp_replace({text}, '([T ][0-9]+:[0-9]+)([Z+-])', '$1:00$2')")
@@ -195,7 +199,11 @@ class Spark(Dialect):
         # A variant tells a string from an object, and null from the text "null". But it rewrites 1.0 as 1.
         steps = self.literal("$" + "".join(f"[{part!r}]" for part in path))
         found = f"to_json(try_variant_get(try_parse_json({document}), {steps}))"
-        return f"CASE WHEN {found} <> 'null' THEN get_json_object({document}, {steps}) END", found
+        text = f"get_json_object({document}, {steps})"
+        return (
+            f"CASE WHEN {found} <> 'null' THEN {text} END",
+            f"CASE WHEN left({found}, 1) IN ('[', '{{') THEN {text} ELSE {found} END",
+        )
 
 
 DUCKDB, POSTGRESQL, SPARK = DuckDB(), PostgreSQL(), Spark()

@@ -27,11 +27,15 @@ def fold(word: str) -> str:
 def folded(dialect: Dialect, text: str, words: Iterable[str], *, ordered: bool = False) -> str:
     """An expression that equals `fold(word)` just when the trimmed `text` is that word, however written."""
     targets = "\0".join(map(fold, words))
-    letters = set(targets)
-    for character, replacement in _foldings():
-        # `İ` is the one character that `lower` turns into ASCII where folding does not.
-        if (replacement[0] in letters and replacement in targets) or character == "İ":
-            text = f"replace({text}, {dialect.literal(character)}, {dialect.literal(replacement)})"
+    replacements = {
+        character: replacement
+        for letter in sorted(set(targets))
+        for character, replacement in _foldings().get(letter, ())
+        if replacement in targets
+    }
+    # This is the one character that `lower` turns into ASCII where folding does not.
+    for character, replacement in (replacements | {"İ": _fold("İ")}).items():
+        text = f"replace({text}, {dialect.literal(character)}, {dialect.literal(replacement)})"
     if ordered:
         # Order depends on every character, so `lower` may not touch even those that no word has.
         return f"translate({text}, '{string.ascii_uppercase}', '{string.ascii_lowercase}')"
@@ -44,7 +48,11 @@ def _fold(text: str) -> str:
 
 
 @functools.cache
-def _foldings() -> list[tuple[str, str]]:
+def _foldings() -> dict[str, list[tuple[str, str]]]:
+    """Each character that folding changes, with what it becomes, under the first letter of that."""
     characters = [chr(code) for codes in _CASED_OR_COMPOSED for code in codes]
-    pairs = zip(characters, _fold("\0".join(characters)).split("\0"), strict=True)
-    return [(character, replacement) for character, replacement in pairs if character != replacement]
+    foldings: dict[str, list[tuple[str, str]]] = {}
+    for character, replacement in zip(characters, _fold("\0".join(characters)).split("\0"), strict=True):
+        if character != replacement:
+            foldings.setdefault(replacement[0], []).append((character, replacement))
+    return foldings

@@ -36,7 +36,7 @@ class Frame:
         self._readings = readings = Readings(table, Placeholders(run).fill)
         self.id = self._id()
         where, selection = plan.population.where, plan.selection
-        self._scope = readings.holds(where) if where else "TRUE"
+        self._scope = readings.keep(readings.holds(where), 3) if where else "TRUE"
         self._rank = readings.read(selection.field, "rank") if selection and selection.field else None
         rows = plan.strata.rows if plan.strata else ()
         whens = {number: row.when for number, row in enumerate(rows, 1) if row.when}
@@ -71,20 +71,16 @@ class Frame:
         return f"CASE {' '.join(f'WHEN {test} THEN {int(state)}' for test, state in tests)} ELSE 0 END"
 
     def listing(self) -> str:
-        """Each row's `state`, and an item's id as `item`, its key's `prefix` and its `spelling`."""
+        """Each row's `state` and `in_scope`, and an item's id as `item`, its key's `prefix` and its `spelling`."""
+        prefix = self._dialect.from_hex(f"left({self.key(self.id)}, {KEY_DIGITS})")
+        of_items = {"item": self.id, "prefix": prefix, "spelling": self._spelling}
         optional = {"ranking": self._rank and self._rank.value, "dated": self.day}
-        extras = {name: value for name, value in optional.items() if value}
-        rows = (
-            f"SELECT {self.state} AS state, {self.id} AS item, {self._spelling} AS spelling"
-            f"{''.join(f', {value} AS {name}' for name, value in extras.items())} FROM {self._rows()}"
+        columns = (
+            f"CASE WHEN {self._scope} THEN {value} END AS {name}"
+            for name, value in (of_items | optional).items()
+            if value
         )
-        prefix = self._dialect.from_hex(f"left({self.key('item')}, {KEY_DIGITS})")
-        return (
-            f"SELECT state, CASE WHEN state >= 0 THEN item END AS item, "
-            f"CASE WHEN state >= 0 THEN {prefix} END AS prefix, "
-            f"CASE WHEN state = 0 THEN spelling ELSE '' END AS spelling"
-            f"{''.join(f', {name}' for name in extras)} FROM ({rows}) AS source_rows"
-        )
+        return f"SELECT {self.state} AS state, {self._scope} AS in_scope, {', '.join(columns)} FROM {self._rows()}"
 
     def texts(self, ids: Sequence[str], fields: Sequence[Field]) -> str:
         """For each of the ids, the id and then each field as text and as JSON."""

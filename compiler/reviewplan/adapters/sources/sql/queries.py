@@ -51,22 +51,22 @@ class Listing:
     def unnamed(self, names: Sequence[str], most: int) -> str:
         return (
             f"SELECT spelling, items FROM (SELECT spelling, count(*) AS items FROM {self.relation} "
-            f"WHERE state = 0 GROUP BY spelling) AS spellings WHERE NOT {self._is_named(names)} "
+            f"WHERE in_scope AND state = 0 GROUP BY spelling) AS spellings WHERE NOT {self._is_named(names)} "
             f"ORDER BY items DESC, spelling LIMIT {most}"
         )
 
     def repeated(self, most: int) -> str:
         """The first ids that repeat, each with how many do in all."""
         return (
-            f"SELECT item, count(*) OVER () FROM {self.relation} WHERE state >= 0 "
+            f"SELECT item, count(*) OVER () FROM {self.relation} WHERE in_scope "
             f"GROUP BY item HAVING count(*) > 1 ORDER BY item LIMIT {most}"
         )
 
     def days(self) -> str:
-        return f"SELECT DISTINCT dated FROM {self.relation} WHERE state >= 0 AND dated IS NOT NULL"
+        return f"SELECT DISTINCT dated FROM {self.relation} WHERE in_scope AND dated IS NOT NULL"
 
     def lowest_ids(self, most: int) -> str:
-        return f"SELECT item FROM {self.relation} WHERE state >= 0 ORDER BY item LIMIT {most}"
+        return f"SELECT item FROM {self.relation} WHERE in_scope ORDER BY item LIMIT {most}"
 
     def lowest_keys(self, spellings: Mapping[str, int], rest: int, quotas: Sequence[Quota]) -> str:
         """Each stratum's first ids, with its number: by rank if the plan selects by one, and then by key."""
@@ -90,7 +90,7 @@ class Listing:
         known = self._dialect.values(spellings.items() or [("", rest)], "known (known_spelling, number)")
         return (
             f"(SELECT items.*, CASE WHEN state > 0 THEN state - 1 ELSE coalesce(number, {rest}) END "
-            f"AS stratum FROM (SELECT * FROM {self.relation} WHERE state >= 0 AND {test}) AS items "
+            f"AS stratum FROM (SELECT * FROM {self.relation} WHERE in_scope AND {test}) AS items "
             f"LEFT JOIN {known} ON spelling = known_spelling) AS stratified"
         )
 

@@ -1,9 +1,11 @@
 """A source as an engine sees it, and a plan's fields as expressions over it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal
 
+from reviewplan.adapters.sources.locations import display
 from reviewplan.adapters.sources.sql.dialects import Dialect
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.names import closest, name_key
@@ -40,17 +42,21 @@ class Column:
     number: str | None = None
     time: str | None = None
     """Given, like `number`, where the engine holds the value as one."""
-    document: str | None = None
-    """The JSON that the value lies in. Only its rows, and no schema, can say whether the field exists."""
+    holder: str | None = None
+    """What the value lies in, if that has no schema: then only its rows say whether the field exists."""
 
 
 @dataclass(frozen=True, slots=True)
 class Origin:
     """A file as its owner knows it."""
 
-    name: str
+    path: Path
     rows_above: int = 0
     """The header and any title, which a spreadsheet counts as rows."""
+
+    @property
+    def name(self) -> str:
+        return display(self.path)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +109,7 @@ class Table:
             case ("nested", _) | (dict() | list(), ()):
                 return _within(dialect, dialect.to_json(value), rest)
             case "text", (_, *_):
-                return _within(dialect, dialect.try_json(value), rest)
+                return replace(_within(dialect, dialect.try_json(value), rest), holder=value)
             case str(scalar), ():
                 return _scalar(dialect, value, scalar)
         raise self.unknown(path, self.shapes)
@@ -111,6 +117,14 @@ class Table:
 
 class UnknownFieldError(ReviewplanError):
     pass
+
+
+def is_filled(dialect: Dialect, titles: Mapping[str, str]) -> str:
+    """For CSV's columns and their titles: false of an empty row, and of the header where files were joined."""
+    differs = (
+        f"{column} IS DISTINCT FROM {dialect.literal(title)}" for column, title in titles.items() if title
+    )
+    return f"(coalesce({', '.join(titles)}) IS NOT NULL AND ({' OR '.join(differs)}))"
 
 
 def head_keys(path: Field) -> set[str]:
@@ -132,7 +146,7 @@ def spelled(name: str, names: Iterable[str]) -> str | None:
 
 def _within(dialect: Dialect, document: str, path: Field) -> Column:
     text, json = dialect.json_at(document, path)
-    return Column(text, json, document=document if path else None)
+    return Column(text, json, holder=document if path else None)
 
 
 def _scalar(dialect: Dialect, value: str, scalar: str) -> Column:
