@@ -21,6 +21,8 @@ lint: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
+	rm -rf build/demo
+	$(BIN)/python examples/demo/run.py build/demo --docs docs
 
 # Times the wheel as users install it, not the checkout.
 bench:

@@ -146,7 +146,7 @@ def test_floors_must_fit_within_a_fixed_total():
 )
 def test_a_fixed_total_is_shared_as_water_finds_its_level(rows, total):
     lines = [f"s{n} items {size} min {floor}" for n, (size, floor) in enumerate(rows)]
-    design = check_text(whole_plan(f"review {total}", strata(*lines))).design
+    design = solve(check_text(whole_plan("purpose triage", f"review {total}", strata(*lines))).draft.plan)
 
     def at(rate):
         return [min(max(rate * size, floor), size) for size, floor in rows]

@@ -59,7 +59,7 @@ class Editor:
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(version, changes))
 
     async def diagnostics(self, name):
-        while (params := await asyncio.wait_for(self.published.get(), 60)).uri != Path(
+        while (params := await asyncio.wait_for(self.published.get(), 20)).uri != Path(
             name
         ).resolve().as_uri():
             pass

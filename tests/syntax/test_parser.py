@@ -1,3 +1,5 @@
+import random
+
 import lark
 import pytest
 from hypothesis import given, settings
@@ -98,6 +100,28 @@ def test_one_mistake_gives_one_message(lines, line, words):
 def test_a_plan_cut_off_anywhere_gives_a_tree(path):
     text = path.read_text(encoding="utf-8")
     assert all(len(parse(SourceFile("", text[:end])).problems) <= 3 for end in range(len(text)))
+
+
+def test_recovery_always_reaches_the_end():
+    words = [
+        "rubric",
+        "criterion",
+        "strata",
+        "by",
+        "tier",
+        "low",
+        "pass",
+        "a",
+        '"x"',
+        '"',
+        '"""',
+        *"{}}\n\n,(#",
+    ]
+    starts = ["", "rubric {\n", "strata by a {\n", 'rubric { criterion a "x" {\n']
+    chance = random.Random(1)
+    for _ in range(3_000):
+        text = chance.choice(starts) + " ".join(chance.choices(words, k=chance.randint(1, 9)))
+        assert parse(SourceFile("", text)).tree.kind == "plan_file"
 
 
 def test_every_problem_is_reported_in_one_run():

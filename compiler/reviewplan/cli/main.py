@@ -4,6 +4,7 @@ import codecs
 import gc
 import importlib
 import io
+import signal
 import sys
 from typing import Any, override
 
@@ -44,6 +45,15 @@ class _Commands(click.Group):
         return command
 
     @override
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:
+            raise click.NoSuchCommand(error.command_name, possibilities=COMMANDS, ctx=ctx) from None
+
+    @override
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -82,6 +92,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="spell-out")
+    # So that temporary files, which may hold items' text, are removed on the way out.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     # What a command builds lives until it exits, so collecting often would only cost time.
     gc.set_threshold(200_000)
     reviewplan(prog_name="reviewplan")

@@ -98,7 +98,11 @@ server = PlanServer()
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-def _file_changed(params: object) -> None:
+def _file_changed(
+    params: types.DidOpenTextDocumentParams
+    | types.DidCloseTextDocumentParams
+    | types.DidSaveTextDocumentParams,
+) -> None:
     server.checked.clear()
     server.publish()
 

@@ -46,6 +46,11 @@ class Draft(NamedTuple):
     rubric_file: SourceFile | None
 
 
+def unwritten(plan: Plan) -> Draft:
+    """A plan that has no text, for the rules to look at."""
+    return Draft(plan, SourceFile("", ""), {}, [], set(), [], None)
+
+
 def draft_plan(source: SourceFile, name: str, load_rubric: RubricLoader) -> Draft:
     parsed = parse(source)
     reader = Reader(parsed)

@@ -9,11 +9,10 @@ from reviewplan.base import limits
 from reviewplan.base.wording import stated_percent
 from reviewplan.design.cells import declared_population, effort_of
 from reviewplan.design.solve import solve
-from reviewplan.plan.draft import Draft
+from reviewplan.plan.draft import unwritten
 from reviewplan.plan.model import Plan
 from reviewplan.review.results import NextPlan, Overall, Tally
 from reviewplan.rules.checking import check
-from reviewplan.syntax.tree import SourceFile
 
 _STRATA_TO_SOLVE = 12
 
@@ -24,7 +23,7 @@ def next_plan(plan: Plan, overall: Overall, strata: Sequence[Tally]) -> NextPlan
         return None
     sizing = "exact" if plan.sizing == "conservative" else plan.sizing
     edited = replace(plan, sizing=sizing, expected=expected, review=None)
-    checked = check(Draft(_quick_to_solve(edited), SourceFile("", ""), {}, [], set(), [], None))
+    checked = check(unwritten(_quick_to_solve(edited)))
     assert checked.design
     before, after = _lines(plan), _lines(edited)
     return NextPlan(

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.design.model import Design
-from reviewplan.plan.draft import Draft
+from reviewplan.plan.draft import Draft, unwritten
 from reviewplan.rules import coverage, declarations, people, sizes, waivers
 from reviewplan.rules.case import Case, Neighbours
 from reviewplan.rules.registry import RULES, Rule
-from reviewplan.syntax.tree import SourceFile
 
 _MODULES = [module.__name__ for module in (declarations, sizes, coverage, people, waivers)]
 
@@ -43,7 +42,7 @@ def check(draft: Draft, neighbours: Neighbours = lambda plan: ()) -> Checked:
 
 def check_drawn(design: Design) -> list[Diagnostic]:
     """What fires on a design solved on the counts that a draw found."""
-    draft = Draft(design.plan, SourceFile("", ""), {}, [], set(), [], None)
+    draft = unwritten(design.plan)
     return _run(Case(draft, lambda plan: (), design), (rule for rule in ALL_RULES.values() if rule.at_draw))
 
 

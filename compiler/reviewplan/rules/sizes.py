@@ -184,11 +184,11 @@ def unreachable_claim(case: Case) -> Iterator[Finding]:
     item counts against a claim, as any of them may be unacceptable.
 
     Refused:
-        expect 5% unacceptable
-        claim unacceptable below 1%
+        expect 8% unacceptable
+        claim unacceptable below 5%
     Accepted:
-        expect 5% unacceptable
-        claim unacceptable below 7%
+        expect 8% unacceptable
+        claim unacceptable below 10%
     """
     plan = case.plan
     if plan.claim is None or plan.is_triage or case.share_gap:

@@ -66,15 +66,18 @@ class Machine:
         return action is not None or states[-1] == self._final
 
     def line_choices(self) -> list[dict[str, int]]:
-        """What may start a line, in each open block from the outermost in."""
+        """What may start a line in the open blocks, from the outermost in."""
         return [choices for state in self.states if "BROKEN" in (choices := tables().actions[state])]
 
     def abandon_line(self) -> int:
         """Forgets the statement being read, and gives the offset at which it began."""
         mark = len(self.parts)
-        while "BROKEN" not in tables().actions[self.states[-1]]:
+        # After a closing brace, the statement is the one that opened the block.
+        in_block = bool(self.parts) and self.parts[-1].kind == "}"
+        while in_block or "BROKEN" not in tables().actions[self.states[-1]]:
             self.states.pop()
             mark = self.marks.pop()
+            in_block = in_block and (mark == len(self.parts) or self.parts[mark].kind != "{")
         offset = self.parts[mark].start if mark < len(self.parts) else self.lexemes[self.position][2]
         del self.parts[mark:]
         return offset

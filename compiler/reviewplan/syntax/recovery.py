@@ -50,7 +50,8 @@ class Recovery:
         opening = Token(*self.lexemes[first])
         blocks = [part for part in machine.parts if part.kind == "{"]
         spare = self._closable[bisect.bisect_left(self._brace_starts, opening.start)] - len(blocks)
-        outer_line = any(opening.text in choices for choices in machine.line_choices()[:-1])
+        *outer, inner = machine.line_choices()
+        outer_line = opening.text not in inner and any(opening.text in choices for choices in outer)
         if spare < 0 and (outer_line or opening.kind == "END"):
             if self.complete:
                 self._report(messages.unclosed(self.source, blocks[-1], opening))
