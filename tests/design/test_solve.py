@@ -1,10 +1,10 @@
 import math
-from fractions import Fraction
 
 import pytest
 from hypothesis import given, strategies
 
 from reviewplan.design.config import sampling_config
+from reviewplan.design.goals import method_half_width
 from reviewplan.design.margins import overall_half_width, reviewed_parts
 from reviewplan.design.solve import solve
 from reviewplan.stats.interval import exact_interval
@@ -164,7 +164,8 @@ def test_a_solved_design_meets_hoeffdings_bound_but_for_rounding(counts, floor):
     design = solved(
         "tier low", strata(*(f"s{n} items {count}" for n, count in enumerate(counts)), f"each min {floor}")
     )
+    # The protocol prints this bound in place of the exact half-width.
+    assert overall_half_width(design) <= method_half_width(design.plan, reviewed_parts(design)) + 1e-12
     for share, population, sample in reviewed_parts(design):
         assert min(floor, population) <= sample <= population
         assert sample > min(185, sum(counts)) * share - 1
-    assert sum(part.share for part in reviewed_parts(design)) == Fraction(1)

@@ -85,6 +85,13 @@ def test_numbers_that_make_no_sense(line):
     assert fired(line) == ["out-of-range"]
 
 
+@pytest.mark.parametrize(
+    "lines", ["tier low\n" * 5_000, "reviewers a" + ", a" * 5_000], ids=["lines", "names"]
+)
+def test_a_flood_of_one_problem_is_cut_short(lines):
+    assert fired(lines) == ["duplicate-declaration"] * 100
+
+
 def rows(count):
     return "strata by t {\n" + "".join(f"s{n}\n" for n in range(count)) + "}"
 

@@ -3,27 +3,36 @@
 import dataclasses
 import json
 from fractions import Fraction
+from functools import cache
 from typing import Any
 lazy import hashlib
 
 lazy import msgspec
 
 
-def to_plain(value: Any) -> Any:
+@cache
+def _defaults(kind: type) -> list[tuple[str, Any]]:
+    return [(field.name, field.default) for field in dataclasses.fields(kind)]
+
+
+def _encode(value: Any) -> Any:
     """Leaves out fields at their default, so that a new optional field changes no stored digest."""
-    if value is None or isinstance(value, str | int | float):
-        return value
     if isinstance(value, Fraction):
         return float(value)
-    if isinstance(value, tuple | list):
-        return [to_plain(part) for part in value]
-    if isinstance(value, dict):
-        return {key: to_plain(part) for key, part in value.items()}
+    kind: type = type(value)
     return {
-        field.name: to_plain(part)
-        for field in dataclasses.fields(value)
-        if (part := getattr(value, field.name)) != field.default
+        name: part
+        for name, default in _defaults(kind)
+        if (part := getattr(value, name)) is not default and (default is None or part != default)
     }
+
+
+def as_json(value: Any, **style: Any) -> str:
+    return json.dumps(value, default=_encode, **style)
+
+
+def to_plain(value: Any) -> Any:
+    return json.loads(as_json(value))
 
 
 def from_plain[T](kind: type[T], plain: Any) -> T:
@@ -34,9 +43,9 @@ def from_plain[T](kind: type[T], plain: Any) -> T:
 
 def digest(value: Any) -> str:
     """The SHA-256 of a value's meaning as canonical JSON."""
-    canonical = json.dumps(to_plain(value), sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    canonical = as_json(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return hashlib.sha256(canonical.encode()).hexdigest()
 
 
 def json_document(value: Any) -> str:
-    return json.dumps(to_plain(value), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return as_json(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n"

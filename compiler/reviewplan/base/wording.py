@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cache
 from typing import Literal
 
 type Rounding = Literal["nearest", "down", "up"]
@@ -24,13 +25,15 @@ def listing(words: Iterable[str], conjunction: str = "and", most: int | None = N
 
 def decimal(value: Fraction) -> str:
     """A number that a plan declared, with no more digits than it has."""
-    return f"{value:.15f}".rstrip("0").removesuffix(".")
+    return str(value) if value.denominator == 1 else f"{value:.15f}".rstrip("0").removesuffix(".")
 
 
+@cache
 def stated_percent(rate: Fraction) -> str:
     return f"{decimal(rate * 100)}%"
 
 
+@cache
 def stated_points(half_width: Fraction) -> str:
     return f"±{decimal(half_width * 100)} point{'' if half_width * 100 == 1 else 's'}"
 

@@ -4,11 +4,10 @@ import os
 import re
 from pathlib import Path
 from typing import Any
-lazy import json
 
 import click
 
-lazy from reviewplan.base.records import to_plain
+lazy from reviewplan.base.records import as_json
 
 # Everything that a terminal would obey, but for line ends, tabs and colour.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1a\x1c-\x1f\x7f-\x9f]|\x1b(?!\[[\d;]*m)")
@@ -26,7 +25,7 @@ def say(text: str = "", *, err: bool = False) -> None:
 
 
 def say_json(value: Any) -> None:
-    click.echo(json.dumps(to_plain(value), indent=2))
+    click.echo(as_json(value, indent=2))
 
 
 def table(rows: list[list[str]]) -> str:

@@ -1,5 +1,6 @@
 """A design as `sampling.json`."""
 
+from fractions import Fraction
 from typing import Any
 
 from reviewplan.base.records import from_plain, to_plain
@@ -17,8 +18,8 @@ def sampling_config(design: Design) -> dict[str, Any]:
         "format": FORMAT,
         "plan_digest": plan_digest(plan),
         "rubric_digest": rubric_digest(plan),
-        "confidence": to_plain(plan.confidence),
-        "half_width": to_plain(plan.half_width),
+        "confidence": _rate(plan.confidence),
+        "half_width": _rate(plan.half_width),
         "population": design.population,
         "sample_size": design.sample_size,
         "double_coded": design.double_coded,
@@ -27,7 +28,7 @@ def sampling_config(design: Design) -> dict[str, Any]:
         "strata": [
             {
                 "name": stratum.name,
-                "share": to_plain(stratum.share),
+                "share": _rate(stratum.share),
                 "population": stratum.population,
                 "sample_size": stratum.sample_size,
                 # Rounded, as the last digits differ from one machine's mathematics library to another's.
@@ -37,6 +38,10 @@ def sampling_config(design: Design) -> dict[str, Any]:
         ],
         "plan": to_plain(plan),
     }
+
+
+def _rate(rate: Fraction | None) -> float | None:
+    return None if rate is None else float(rate)
 
 
 def plan_of(config: dict[str, Any]) -> Plan:

@@ -34,8 +34,13 @@ def overall_half_width(design: Design) -> float | None:
     plan = design.plan
     if plan.confidence is None or not design.sample_size:
         return None
+    return with_unreviewed(design, _exact(reviewed_parts(design), plan.confidence, plan.expected))
+
+
+def with_unreviewed(design: Design, half_width: float) -> float:
+    """The whole population's half-width, from that of the reviewed strata."""
     unreviewed = float(unreviewed_share(design))
-    return (1 - unreviewed) * _exact(reviewed_parts(design), plan.confidence, plan.expected) + unreviewed / 2
+    return (1 - unreviewed) * half_width + unreviewed / 2
 
 
 def exact_stratum_half_width(plan: Plan, stratum: SolvedStratum) -> float | None:

@@ -52,7 +52,8 @@ class Reader:
             if isinstance(child, Node):
                 topic = same.get(child.kind, child.kind)
                 if topic in first:
-                    self._repeated(child, first[topic])
+                    if len(self.problems) < limits.PROBLEMS:
+                        self._repeated(child, first[topic])
                     self.damaged.add(topic)
                 else:
                     first[topic] = child
@@ -83,6 +84,8 @@ class Reader:
                 line = self.source.position(earlier.start)[0]
                 hint = f"it is first on line {line}; remove or rename one (letter case does not tell names apart)"
                 self.report("duplicate-declaration", place, f"the {noun} `{name}` appears twice", hint)
+                if len(self.problems) >= limits.PROBLEMS:
+                    break
         return len(self.problems) == before
 
     def at_most(self, limit: int, nouns: str, nodes: list[Node], hint: str) -> None:

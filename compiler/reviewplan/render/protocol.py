@@ -41,6 +41,9 @@ def protocol(design: Design) -> str:
     plan = design.plan
     kind = plan.population.kind
     normal = plan.sizing == "approximate" and not plan.is_triage
+    parts = margins.reviewed_parts(design)
+    # The exact interval over several strata loads NumPy, and the default method's own bound holds without it.
+    bounded = plan.sizing == "conservative" and len(parts) > 1 and not plan.is_triage
     return render(
         f"protocol/{plan.purpose}.md.j2",
         design=design,
@@ -50,8 +53,11 @@ def protocol(design: Design) -> str:
         question=QUESTIONS[kind],
         guidance=GUIDANCE[kind],
         confidence=plan.confidence and stated_percent(plan.confidence),
-        half_width=margins.overall_half_width(design),
-        normal_margin=method_half_width(plan, margins.reviewed_parts(design)) if normal else None,
+        bounded=bounded,
+        half_width=margins.with_unreviewed(design, method_half_width(plan, parts))
+        if bounded
+        else margins.overall_half_width(design),
+        normal_margin=method_half_width(plan, parts) if normal else None,
         unreviewed=margins.unreviewed_share(design),
         spare=margins.failures_to_spare(design),
         rows={row.name: row for row in plan.strata.rows} if plan.strata else {},

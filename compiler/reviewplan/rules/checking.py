@@ -1,8 +1,10 @@
 """Runs the rules."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
+from reviewplan.base import limits
 from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.design.model import Design
 from reviewplan.plan.draft import Draft, unwritten
@@ -50,7 +52,7 @@ def _run(case: Case, rules: Iterable[Rule]) -> list[Diagnostic]:
     diagnostics = []
     for rule in rules:
         if rule.reads.isdisjoint(case.draft.damaged):
-            for span, message, hint, label, fix in rule.check(case):
+            for span, message, hint, label, fix in islice(rule.check(case), limits.PROBLEMS):
                 case.fired.add(rule.name)
                 if not (rule.waivable and case.waives(rule.name)):
                     diagnostics.append(

@@ -3,14 +3,13 @@
 import bisect
 from operator import itemgetter
 
+from reviewplan.base import limits
 from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.base.names import closest
 from reviewplan.syntax import messages
 from reviewplan.syntax.lexer import NEWLINE, keywords
 from reviewplan.syntax.machine import DEEPEST, Machine
 from reviewplan.syntax.tree import SourceFile, Token
-
-MOST_PROBLEMS = 100
 
 _OPENERS = {"population", "strata", "rubric", "criterion", "critical"}
 
@@ -41,7 +40,7 @@ class Recovery:
         expected = machine.accepts()
         too_deep = len(machine.states) > DEEPEST
         guess = closest(found.text, sorted(expected & keywords())) if found.kind == "NAME" else None
-        if guess and not too_deep and not self._misplaced(found) and len(self.problems) < MOST_PROBLEMS:
+        if guess and not too_deep and not self._misplaced(found) and len(self.problems) < limits.PROBLEMS:
             self._report(messages.misspelt(self.source, found, guess))
             self.lexemes[at] = ("NAME", guess, found.start)
             return
@@ -69,7 +68,7 @@ class Recovery:
         indented = self.source.position(opening.start)[1] > 1 and not blocks
         unopened = spare > 0 and opening.kind != "}" and (opening.text in _OPENERS or indented)
         hopeless = self.source.text.startswith('"""', found.start) and found.kind == "STRAY"
-        if hopeless or len(self.problems) >= MOST_PROBLEMS:
+        if hopeless or len(self.problems) >= limits.PROBLEMS:
             self.complete = False
             machine.position = len(self.lexemes) - 1
         else:
