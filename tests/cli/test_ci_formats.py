@@ -18,7 +18,7 @@ def in_subfolder(git, monkeypatch):
 
 def test_github_escapes_what_its_runner_would_misread(in_subfolder, cli):
     assert cli("check", "--format", "github").stdout.splitlines()[0] == (
-        "::warning file=my plans/a%2Cb%25.rplan,line=1,endLine=1,col=1,endColumn=14,"
+        "::warning file=my plans/a%2Cb%25.rplan,line=1,endLine=1,col=1,endColumn=15,"
         "title=reviewplan%3A low-double-coding::only 5%25 is rated twice (37 pairs).%0A"
         "Help: write `double_code 10%25`, which takes 37 more ratings"
     )

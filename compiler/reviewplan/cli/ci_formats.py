@@ -23,9 +23,9 @@ def github(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
     for found in diagnostics:
         span = found.span
         properties = {"file": _path(found), "line": span.line, "endLine": span.end_line}
-        # GitHub takes columns only within one line, and its end is inclusive.
+        # GitHub takes columns only within one line.
         if span.line == span.end_line:
-            properties |= {"col": span.column, "endColumn": max(span.column, span.end_column - 1)}
+            properties |= {"col": span.column, "endColumn": span.end_column}
         properties["title"] = f"reviewplan: {found.rule}"
         listed = ",".join(f"{key}={str(value).translate(_PROPERTY)}" for key, value in properties.items())
         yield f"::{found.severity} {listed}::{found.full_text.translate(_MESSAGE)}"
