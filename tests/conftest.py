@@ -1,10 +1,12 @@
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
+lazy from playwright.sync_api import sync_playwright
 
 from reviewplan.cli.main import reviewplan
 
@@ -31,6 +33,13 @@ def shared():
     if not folder:
         pytest.skip("REVIEWPLAN_SHARED is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

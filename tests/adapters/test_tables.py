@@ -73,7 +73,7 @@ def test_a_row_far_beyond_the_table_is_refused(tmp_path, monkeypatch):
 )
 def test_text_is_decoded_as_it_was_saved(text, encoding):
     table = "item,reviewer,safe,note\n" + "k1,ana,pass,\n" * 5 + f"k2,{text}\n"
-    assert tables.decode(table.encode(encoding)) == table
+    assert tables.decode(table.encode(encoding)) == (table, encoding != "utf-8")
 
 
 def test_column_letters_are_a_spreadsheets():

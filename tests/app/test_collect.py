@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -97,14 +98,67 @@ def test_a_changed_rating_needs_replace_and_the_earlier_stays_on_record(review, 
 
 @pytest.mark.parametrize("flags", [[], ["--replace"]])
 def test_an_old_sheet_neither_fails_nor_undoes_a_replacement(review, row, flags):
-    old = review.fill("ana.csv", correct="pass")
+    old = review.fill("ana.csv", **PASS)
     review.run("collect")
     review.collect([row | {"correct": "fail"}], "--replace")
-    review.fill("ana.csv", safe="pass")
     assert "since replaced" in review.run("collect", *flags)
     for files in ([old, "returned.csv"], ["returned.csv", old]):
         review.run("collect", *files, *flags)
     assert standing(review)[row["id"], "ana"] == {"correct": "fail", "safe": "pass"}
+
+
+def test_a_sheet_that_is_changed_where_it_lies_and_changed_back_needs_replace_each_time(review, row):
+    review.fill("ana.csv", **PASS)
+    review.run("collect")
+    for old, new in [("pass", "fail"), ("fail", "pass")]:
+        review.fill("ana.csv", correct=new)
+        for _ in range(2):
+            assert f"correct from {old} to {new}" in review.run("collect", status=1)
+        assert "12 replaced" in review.run("collect", "--replace")
+        assert standing(review)[row["id"], "ana"]["correct"] == new
+
+
+def test_the_later_of_two_downloads_is_the_change_whatever_their_names(review, row):
+    files = [write_csv("r (1).csv", [row | {"correct": "fail"}]), write_csv("r.csv", [row | PASS])]
+    os.utime("r.csv", (0, 0))
+    assert "r (1).csv, row 2: it changes" in review.run("collect", *files, status=1)
+    for _ in range(2):
+        review.run("collect", *files, "--replace")
+    assert [line["levels"]["correct"] for line in review.ratings()] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Ayşe", "cp1254"), ("王伟", "gbk"), ("José", "mac_roman"), ("Łukasz", "cp1252")]
+)
+def test_a_garbled_name_is_never_taken_for_a_stand_in(cli, git, name, encoding):
+    review = Review(cli, git)
+    review.draw("--reviewer", name, "--reviewer", "bo")
+    table = "id,reviewer,correct,safe\n" + "".join(f"q{n},{name},pass,pass\n" for n in range(30))
+    Path("returned.csv").write_text(table, encoding, "replace")
+    assert "CSV UTF-8" in review.run("collect", "returned.csv", status=1)
+    Path("returned.csv").write_text(table, "utf-8")
+    review.run("collect", "returned.csv")
+    assert {line["reviewer"] for line in review.ratings()} == {name}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,reviewer,safe\né1,ana,pass",
+        "id,reviewer,safe,sûr\nq1,ana,,pass",
+        "id,reviewer,sûr\nq1,ana,pass",
+        "id,reviewer,safe\nq1,ana,sûr",
+    ],
+    ids=["id", "criterion", "only criterion", "level"],
+)
+def test_other_garbled_words_are_named_with_the_cause(cli, git, table):
+    rows = [*items(29), {"id": "é1", "topic": "law", "text": "x"}]
+    review = Review(cli, git, PLAN.replace("criterion correct", "criterion sûr"), rows)
+    review.draw()
+    Path("returned.csv").write_text(table, "mac_roman")
+    result = cli("collect", review.plan, "returned.csv")
+    assert result.exit_code and "CSV UTF-8" in result.output
+    assert not review.ratings()
 
 
 def test_the_adjudicator_decides_and_disposes(review):

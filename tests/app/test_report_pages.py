@@ -1,20 +1,11 @@
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.runs import PLAN, Review, items
 
 SCRIPT = "</script><script>document.title = 'taken'</script><img src=x>"
 FAULTS = {"q0": {"correct": "pass", "safe": "fail"}, "q1": "fail", "q2": "fail", "q3": "unknown"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -186,5 +187,21 @@ def test_a_source_that_moves_on_need_only_match_the_latest_run(review):
 def test_json_that_a_formatter_has_laid_out_again_still_passes(review):
     review.run("report")
     for path in review.folder().glob("*.json"):
-        path.write_text(json.dumps(json.loads(path.read_bytes()), sort_keys=True, indent=4))
+        laid_out = json.dumps(json.loads(path.read_bytes()), sort_keys=True, indent=4)
+        path.write_text(re.sub(r"(?<=\d)\.0(?=,?\n)", "", laid_out))
     assert "skipped" not in review.run("verify")
+
+
+def test_markdown_that_a_formatter_has_laid_out_again_gives_the_same_report(review):
+    review.run("report")
+    before = (review.folder() / "report.md").read_text()
+    # As Prettier does.
+    changes = {r"-->\n": "-->\n\n", r"\|--": "| ------", r" \|": "    |", r"(?m)^(`.*_rows}}`)$": r"| \1 |"}
+    for path in review.folder().glob("*.md"):
+        for pattern, replacement in changes.items():
+            path.write_text(re.sub(pattern, replacement, path.read_text()))
+    assert "| `{{strata_rows}}` |" in (review.folder() / "report-skeleton.md").read_text()
+    assert "skipped" not in review.run("verify")
+    review.run("report")
+    after = (review.folder() / "report.md").read_text()
+    assert {line for line in before.splitlines() if line.startswith("| law")} < set(after.splitlines())

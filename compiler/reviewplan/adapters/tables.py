@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 lazy import zipfile
 
 lazy import chardet
@@ -46,6 +46,13 @@ class Table:
     form: Form
     header: Row
     rows: Iterator[Row]
+    is_guessed: bool = False
+
+
+class Decoded(NamedTuple):
+    text: str
+    is_guessed: bool
+    """True for a code page, where letters beyond ASCII can come out as others."""
 
 
 def read_tables(path: Path, is_header: HeaderTest) -> Iterator[Table]:
@@ -58,13 +65,14 @@ def read_tables(path: Path, is_header: HeaderTest) -> Iterator[Table]:
             if header := _header(numbered, is_header):
                 yield Table(name, "workbook", header, numbered)
         return
-    text = read_text(path)
+    text, is_guessed = read_text(path)
     csv.field_size_limit(FILE_BYTES)
     for separator in SEPARATORS:
         lines = (line[0] for line in _LINE.finditer(text))
         above = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         if header := _header(enumerate(above, 1), is_header):
-            yield Table(path.name, "text", header, _strict_rows(path, lines, separator, header[0] + 1))
+            below = _strict_rows(path, lines, separator, header[0] + 1)
+            yield Table(path.name, "text", header, below, is_guessed)
             return
 
 
@@ -77,17 +85,19 @@ def workbook_tabs(path: Path) -> dict[str, Iterator[Sequence[str]]]:
     return {tab.title: _tab_rows(path, tab) for tab in workbook.worksheets if tab.sheet_state == "visible"}
 
 
-def decode(data: bytes) -> str | None:
+def decode(data: bytes) -> Decoded | None:
     """None if the bytes are not text."""
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    return data.decode(encoding, "replace") if encoding else None
+    if not encoding:
+        return None
+    return Decoded(data.decode(encoding, "replace"), not encoding.lower().startswith(("ascii", "utf")))
 
 
-def read_text(path: Path) -> str:
-    text = decode(_read_bytes(path))
-    if text is None:
+def read_text(path: Path) -> Decoded:
+    decoded = decode(_read_bytes(path))
+    if decoded is None:
         raise ReviewplanError(f"{path.name} is not text", 'save it as "CSV UTF-8" or as .xlsx')
-    return text
+    return decoded
 
 
 def column_letters(index: int) -> str:

@@ -17,10 +17,10 @@ from reviewplan.app.handout import hand_out, private_folder_in, text_of
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.wording import listing
 from reviewplan.review import ledger
-from reviewplan.review.intake import describe_clashes, take_in
+from reviewplan.review.intake import Delivery, describe_clashes, take_in
 from reviewplan.review.model import ADJUDICATOR, Draw, Run
 from reviewplan.review.people import refuse_void
-from reviewplan.review.sheet import BadRow, ReturnedRow
+from reviewplan.review.sheet import BadRow
 from reviewplan.review.verdicts import item_states
 from reviewplan.review.workload import Workload, workload
 
@@ -80,9 +80,12 @@ def collect(
         findings = {(folder.private.path / "findings").resolve() for folder in draws}
         found = _expand(files) if files else _left_in(chosen.private)
         paths = [path for path in found if path.with_suffix("").resolve() not in findings]
-        rows = _read(paths, draws, chosen if name or len(draws) == 1 else None, collected)
-        for folder, its_rows in (rows if files and paths else {chosen: []} | rows).items():
-            _add(workspace, folder, its_rows, collected, replace=replace, named=bool(files))
+        # Of two downloads that differ, the later is the change.
+        paths.sort(key=lambda path: path.stat().st_mtime_ns)
+        old = set() if files else set(filter(chosen.private.is_as_collected, paths))
+        read = _read(paths, old, draws, chosen if name or len(draws) == 1 else None, collected)
+        for folder, deliveries in (read if files and paths else {chosen: []} | read).items():
+            _add(workspace, folder, deliveries, collected, replace=replace, named=bool(files))
     collected.exposed = not_ignored(collected.exposed, plan_path.parent)
     return collected
 
@@ -98,15 +101,20 @@ def _left_in(folder: PrivateFolder) -> list[Path]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """The oldest first. Dots and tildes mark the tool's own files, and spreadsheets' locks."""
-    files = [path for path in folder.glob("[!.~]*") if path.suffix.lower() in SUFFIXES and path.is_file()]
-    return sorted(files, key=lambda path: (path.stat().st_mtime_ns, path.name))
+    """Dots and tildes mark the tool's own files, and spreadsheets' locks."""
+    return sorted(
+        path for path in folder.glob("[!.~]*") if path.suffix.lower() in SUFFIXES and path.is_file()
+    )
 
 
 def _read(
-    paths: Sequence[Path], draws: Mapping[RunFolder, Draw], default: RunFolder | None, collected: Collected
-) -> dict[RunFolder, list[ReturnedRow]]:
-    rows: dict[RunFolder, list[ReturnedRow]] = {}
+    paths: Sequence[Path],
+    old: set[Path],
+    draws: Mapping[RunFolder, Draw],
+    default: RunFolder | None,
+    collected: Collected,
+) -> dict[RunFolder, list[Delivery]]:
+    read: dict[RunFolder, list[Delivery]] = {}
     plan_of = cache(RunFolder.plan)
     for path in paths:
         try:
@@ -123,14 +131,15 @@ def _read(
         collected.files.append(str(path))
         collected.bad_rows += returned.bad_rows
         collected.exposed += [str(path)] if returned.holds_text else []
-        kept, stamp = rows.setdefault(folder, []), draws[folder].stamp
+        kept, stamp = [], draws[folder].stamp
         for row in returned.rows:
             if row.stamp and row.stamp.draw != stamp:
                 problem = f"it is from a sheet of another run, {row.stamp.run}, which needs a file of its own"
                 collected.bad_rows.append(BadRow(row.place, problem))
             else:
                 kept.append(row)
-    return rows
+        read.setdefault(folder, []).append(Delivery(str(path), kept, returned.is_guessed, path in old))
+    return read
 
 
 def _run_of(path: Path, draws: Mapping[RunFolder, Draw], default: RunFolder | None) -> RunFolder:
@@ -148,7 +157,7 @@ def _run_of(path: Path, draws: Mapping[RunFolder, Draw], default: RunFolder | No
             "name that plan, or pull the commit that holds the run",
         )
     for folder in draws:
-        if folder.private.path.resolve() == path.parent.resolve():
+        if folder.private.holds(path):
             return folder
     if default:
         return default
@@ -161,7 +170,7 @@ def _run_of(path: Path, draws: Mapping[RunFolder, Draw], default: RunFolder | No
 def _add(
     workspace: RunWriter,
     folder: RunFolder,
-    rows: Sequence[ReturnedRow],
+    files: Sequence[Delivery],
     collected: Collected,
     *,
     replace: bool,
@@ -171,13 +180,14 @@ def _add(
     entries = folder.entries(draw)
     run = Run(folder.plan(), draw, folder.sample(draw), ledger.ratings_of(entries))
     text = text_of(draw, private)
-    intake = take_in(run, rows, replace=replace, named=named)
+    intake = take_in(run, files, replace=replace, named=named)
     # Notes go first: once the ratings are in, someone may well delete the file that they came from.
     private.add_notes(intake.notes)
     if intake.ratings:
         entries += ledger.entries_for(intake.ratings, entries, draw.stamp)
         workspace.write(folder.path / store.RATINGS, as_lines(entries))
         run = Run(run.plan, draw, run.sample, ledger.ratings_of(entries))
+    private.mark_collected(Path(file.path) for file in files if file.path not in intake.refused)
     states = item_states(run)
     if text:
         hand_out(run, states, private, text, to_reviewers=False)

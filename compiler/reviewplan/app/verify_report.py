@@ -16,7 +16,7 @@ from reviewplan.render.report.files import PAGE, REPORT, RESULTS
 from reviewplan.review.audit import Check
 from reviewplan.review.model import Run
 from reviewplan.review.results import METHOD, OtherRun, Tally
-from reviewplan.review.seals import sealed
+from reviewplan.review.seals import sealed, wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +68,8 @@ def check_report(plan_path: Path, folder: RunFolder, run: Run) -> Check:
     keys = _differing(document, json.loads(files.pop(RESULTS)))
     wrong = [f"{RESULTS} at {key}" for key in keys] + list(_edited(folder.path, files))
     if wrong:
-        return Check("report", "failed", f"the ratings do not give {listing(wrong, most=5)}", again)
+        hint = f"{again}, and let no formatter rewrite its page or figures"
+        return Check("report", "failed", f"the ratings do not give {listing(wrong, most=5)}", hint)
     return Check("report", "passed", "every result and page is what the ratings give")
 
 
@@ -81,7 +82,9 @@ def _edited(folder: Path, files: dict[str, str]) -> Iterator[str]:
         path = folder / name
         if not path.exists():
             yield f"{name}, which is missing"
-        elif path.read_text("utf-8", errors="replace") != text:
+            continue
+        found = path.read_text("utf-8", errors="replace")
+        if found != text and (name != REPORT or wording(found) != wording(text)):
             yield name
 
 

@@ -16,7 +16,7 @@ from reviewplan.cli.terminal import example, format_option, say, say_json
 @click.command(
     epilog=example(
         "reviewplan collect reviews/support.rplan",
-        "reviewplan collect reviews/support.rplan ~/Downloads/*-ratings.csv",
+        "reviewplan collect reviews/support.rplan ~/Downloads/support-*.csv",
         "reviewplan collect reviews/support.rplan corrected.xlsx --replace",
     )
 )

@@ -1,6 +1,8 @@
-"""Digests that show when a run's files were changed by hand. Each is of meaning, never of line ends."""
+"""Digests that show when a run's files were changed by hand. Each is of meaning, never of layout."""
 
 import hashlib
+import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -11,6 +13,7 @@ from reviewplan.review.model import Draw, SampledItem
 from reviewplan.review.sheet import Content
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
+_LAYOUT = re.compile(r"^\||\|$|[\\*_]|(?<=-)-+", re.MULTILINE)
 
 
 def digest_of(value: object) -> str:
@@ -28,7 +31,13 @@ def content_digest(contents: Mapping[str, Content]) -> str:
 
 def document_digest(name: str, text: str) -> str:
     """Raises `ValueError` for a JSON file that is not JSON."""
-    return digest_of(msgspec.json.decode(text) if name.endswith(".json") else text.splitlines())
+    # A formatter may write 1.0 as 1.
+    return digest_of(json.loads(text, parse_int=float) if name.endswith(".json") else wording(text))
+
+
+def wording(markdown: str) -> str:
+    """What a Markdown formatter leaves alone: all but spacing, escapes, emphasis and the ruling of tables."""
+    return "".join(_LAYOUT.sub("", markdown).split())
 
 
 def stamped(draw: Draw) -> Draw:

@@ -8,6 +8,8 @@ from urllib.parse import quote, unquote
 from reviewplan.plan.model import Plan
 from reviewplan.review.model import ADJUDICATOR, Disposition
 
+GARBLED = 'the file\'s encoding may have garbled it, so save the file as "CSV UTF-8" or .xlsx'
+
 
 @dataclass(frozen=True, slots=True)
 class Stamp:
@@ -117,3 +119,5 @@ class Returned:
     bad_rows: tuple[BadRow, ...]
     holds_text: bool
     """Whether the file has items' text or notes, and so must stay out of git."""
+    is_guessed: bool
+    """Whether it is in a code page, so that its letters beyond ASCII may be the wrong ones."""

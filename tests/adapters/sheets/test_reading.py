@@ -13,7 +13,7 @@ from reviewplan.adapters.sheets.writing import sheet_files
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.plan.model import Criterion, Level
 from reviewplan.review.sheet import Stamp
-from sheet_examples import RUBRIC, STAMP, small_sheet
+from support.sheets import RUBRIC, STAMP, small_sheet
 
 CLEAN = """\
 item,reviewer,grounded,safe,tone,note
@@ -219,8 +219,9 @@ def test_any_stamp_is_one_ascii_word_that_reads_back(parts):
         ("a.json", b'{"format": 1}', "not a Label Studio export"),
         ("a.json", b'[{"data": {}, "annotations": [{"result": 3}]}]', "not a Label Studio export"),
         ("a.json", b"[" * 200_000, "a.json"),
+        ("a.json", b'[{"id": "q1", "reviewer": "bo", "verdict": "pass"}]', "no keys for ratings"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_unusable_file_is_refused_with_the_reason(read, name, content, message):
     with pytest.raises(ReviewplanError, match=message):

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from reviewplan.adapters.sheets.reading import read_returned
 from reviewplan.adapters.sheets.writing import sheet_files
 from reviewplan.review.sheet import Content, Sheet, SheetItem
-from sheet_examples import AWKWARD_TEXTS, PLAN, RUBRIC, STAMP, adjudication, sheet_of, small_sheet
 from support.runs import Review, items
+from support.sheets import AWKWARD_TEXTS, PLAN, RUBRIC, STAMP, adjudication, sheet_of, small_sheet
 
 PASSED = {"grounded": "pass", "safe": "pass", "tone": "3"}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}

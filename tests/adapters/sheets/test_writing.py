@@ -16,7 +16,7 @@ from reviewplan.adapters.sheets.reading import SUFFIXES, read_returned, read_sta
 from reviewplan.adapters.sheets.writing import KINDS, file_stem, sheet_files
 from reviewplan.plan.model import Criterion
 from reviewplan.render.sheets.grid import as_text_cell, from_text_cell
-from sheet_examples import AWKWARD_TEXTS, PLAN, RUBRIC, STAMP, adjudication, sheet_of, small_sheet
+from support.sheets import AWKWARD_TEXTS, PLAN, RUBRIC, STAMP, adjudication, sheet_of, small_sheet
 
 LONG_TEXT = "a" + "😀 ten more" * 11_111
 AWKWARD = sheet_of(*({"reply": text} for text in (*AWKWARD_TEXTS, "a\x00\x1b[0m\ud800\uffff", LONG_TEXT)))

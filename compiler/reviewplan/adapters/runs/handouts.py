@@ -1,13 +1,12 @@
 """Puts sheets in the private folder, and never over one that someone has edited."""
 
-import hashlib
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewplan.adapters.runs.lines import as_lines, read_lines
-from reviewplan.adapters.runs.private import PrivateFolder
+from reviewplan.adapters.runs.private import PrivateFolder, bytes_digest
 from reviewplan.review.seals import digest_of
 from reviewplan.review.sheet import Sheet, SheetItem
 lazy from reviewplan.adapters.sheets.writing import sheet_files
@@ -38,7 +37,11 @@ class Handouts:
 
     def is_untouched(self, name: str) -> bool:
         path = self._folder.path / name
-        return name in self._digests and path.is_file() and _digest(path.read_bytes()) == self._digests[name]
+        return (
+            name in self._digests
+            and path.is_file()
+            and bytes_digest(path.read_bytes()) == self._digests[name]
+        )
 
     def files_of(self, reviewer: str) -> list[Path]:
         """Those of the last sheet of each kind."""
@@ -80,7 +83,8 @@ class Handouts:
             rest = replace(sheet, items=tuple(wanted[task] for task in tasks))
             contents = sheet_files(rest, kind, attachments)
             files = {self._free_name(name, data, spare): data for name, data in contents.items()}
-            self._recorded.append(_Handout(reviewer, kind, {n: _digest(d) for n, d in files.items()}, tasks))
+            digests = {name: bytes_digest(data) for name, data in files.items()}
+            self._recorded.append(_Handout(reviewer, kind, digests, tasks))
         written = [self._folder.write(name, data) for name, data in files.items()]
         for name in spare - files.keys():
             (self._folder.path / name).unlink()
@@ -104,7 +108,3 @@ def _task(item: SheetItem) -> str:
         return item.item
     asked = (item.needs_decision, item.needs_disposition, [opinion.levels for opinion in item.opinions])
     return f"{item.item}:{digest_of(asked)[:8]}"
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

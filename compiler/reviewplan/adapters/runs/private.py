@@ -1,5 +1,6 @@
 """The folder that git never sees: sheets, items' text and reviewers' notes."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ SHEETS = "sheets"
 _LOCATION = ".location"
 _TEXT = ".text.json"
 _NOTES = ".notes.jsonl"
+_COLLECTED = ".collected.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,10 @@ class DrawnText:
     @classmethod
     def of(cls, draw: Draw, contents: dict[str, Content], attachments_folder: Path | None) -> Self:
         return cls(draw.stamp, contents, str(attachments_folder.resolve()) if attachments_folder else None)
+
+
+def bytes_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def hide_from_git(folder: Path) -> None:
@@ -79,6 +85,23 @@ class PrivateFolder:
         """What reviewers saw, by id. None if the run was drawn elsewhere."""
         text = self.text()
         return text.contents if text else None
+
+    def holds(self, file: Path) -> bool:
+        return file.parent.resolve() == self.path.resolve()
+
+    def is_as_collected(self, file: Path) -> bool:
+        return self._collected().get(file.name) == bytes_digest(file.read_bytes())
+
+    def mark_collected(self, files: Iterable[Path]) -> None:
+        """Remembers those that lie here, since every later `collect` will meet them again."""
+        known = self._collected()
+        now = known | {file.name: bytes_digest(file.read_bytes()) for file in files if self.holds(file)}
+        if now != known:
+            self.write(_COLLECTED, msgspec.json.encode(now))
+
+    def _collected(self) -> dict[str, str]:
+        path = self.path / _COLLECTED
+        return read_record(path, dict[str, str]) if path.exists() else {}
 
     def notes(self) -> Mapping[tuple[str, str], str]:
         """By id and `name_key` of the reviewer. A later note joins the earlier, unless it repeats it."""

@@ -1,5 +1,6 @@
 """Finds a plan's runs, and reads their committed files."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,8 @@ SKELETON = "report-skeleton.md"
 DRAW = "draw.json"
 SAMPLE = "sample.jsonl"
 RATINGS = "ratings.jsonl"
+
+_FENCED_ROWS = re.compile(r"^\| *(`\{\{\w+_rows\}\}`) *\|[ |]*$", re.MULTILINE)
 
 
 class _Versioned(msgspec.Struct):
@@ -67,7 +70,8 @@ class RunFolder:
         raise _edited(self.path / name)
 
     def skeleton(self) -> str:
-        return self.document(SKELETON)
+        """A formatter takes a blank for a table's rows to be one cell, which would shift their columns."""
+        return _FENCED_ROWS.sub(r"\1", self.document(SKELETON))
 
     def plan(self) -> Plan:
         config: dict[str, Any] = msgspec.json.decode(self.document(CONFIG))

@@ -67,5 +67,5 @@ def _read(path: str, file: Path) -> Attachment:
         return Attachment(path, left_out=f"it cannot be read ({error.strerror})")
     if media_type := _MEDIA_TYPES.get(file.suffix.lower()):
         return Attachment(path, data, media_type)
-    text = decode(data)
-    return Attachment(path, data if text is None else text)
+    decoded = decode(data)
+    return Attachment(path, decoded.text if decoded else data)

@@ -12,7 +12,7 @@ from reviewplan.base.errors import ReviewplanError
 def export_table(path: Path) -> Table:
     """A row for each annotation, numbered by its task."""
     try:
-        tasks = json.loads(read_text(path))
+        tasks = json.loads(read_text(path).text)
         records = [
             (task.get("id", position) if "data" in task or "annotation_id" in task else position, record)
             for position, task in enumerate(tasks, 1)

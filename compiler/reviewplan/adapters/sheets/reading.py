@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from reviewplan.adapters.sheets.label_studio import export_table
@@ -29,24 +30,30 @@ def read_stamp(path: Path) -> Stamp | None:
 def read_returned(path: Path, rubric: Sequence[Criterion]) -> Returned:
     # A file of tasks has no column for a criterion until someone has rated one.
     is_json = path.suffix.lower() == ".json"
-    parts = [
-        _read_table(table, rubric)
-        for table in _tables(path, lambda cells: is_json or Layout(cells, rubric).holds_ratings)
-    ]
+
+    def is_header(cells: Sequence[str]) -> bool:
+        layout = Layout(cells, rubric)
+        return layout.holds_ratings or (is_json and (layout.is_stamped or not cells))
+
+    parts = [_read_table(table, rubric) for table in _tables(path, is_header)]
     if not parts:
+        names = listing(criterion.name for criterion in rubric)
+        lacks = "keys for ratings" if is_json else f"header for ratings in its first {HEADER_ROWS} rows"
+        saved = "" if is_json or names.isascii() else ', and save the file as "CSV UTF-8" or .xlsx'
         raise ReviewplanError(
-            f"{path.name} has no header for ratings in its first {HEADER_ROWS} rows",
-            f"name one column item or id, and others {listing(c.name for c in rubric)}",
+            f"{path.name} has no {lacks}", f"name one column item or id, and others {names}{saved}"
         )
     rows, clashes = _without_clashes([row for part in parts for row in part.rows])
     bad_rows = [bad_row for part in parts for bad_row in part.bad_rows]
-    return Returned(tuple(rows), (*bad_rows, *clashes), any(part.holds_text for part in parts))
+    holds_text = any(part.holds_text for part in parts)
+    return Returned(tuple(rows), (*bad_rows, *clashes), holds_text, parts[0].is_guessed)
 
 
 def _tables(path: Path, is_header: HeaderTest) -> Iterator[Table]:
     match path.suffix.lower():
         case ".json":
-            return iter([export_table(path)])
+            table = export_table(path)
+            return iter([table] if is_header(table.header[1]) else [])
         case ".html" | ".htm":
             raise ReviewplanError(
                 f"{path.name} is the review page, which holds no ratings",
@@ -73,17 +80,18 @@ def _read_table(table: Table, rubric: Sequence[Criterion]) -> Returned:
                     rows.append(row)
             except CellError as error:
                 bad_rows.append(BadRow(f"{prefix} {number}", str(error)))
-    return Returned(tuple(rows), tuple(bad_rows), holds_text)
+    return Returned(tuple(rows), tuple(bad_rows), holds_text, table.is_guessed)
 
 
 def _sections(table: Table, rubric: Sequence[Criterion]) -> Iterator[tuple[Layout, int, list[Row]]]:
     """Each header, its row's number and the rows below it. Files joined end to end have several."""
     header_number, header = table.header
-    layout = Layout(header, rubric, table.form)
+    layout_of = partial(Layout, rubric=rubric, form=table.form, is_guessed=table.is_guessed)
+    layout = layout_of(header)
     names = frozenset(filter(None, header))
     lines: list[Row] = []
     for number, cells in table.rows:
-        if not names.isdisjoint(cells) and (other := Layout(cells, rubric, table.form)).holds_ratings:
+        if not names.isdisjoint(cells) and (other := layout_of(cells)).holds_ratings:
             yield layout, header_number, lines
             layout, header_number, lines = other, number, []
         else:

@@ -14,7 +14,7 @@ from reviewplan.plan.model import Criterion
 from reviewplan.render.sheets.grid import from_text_cell
 from reviewplan.review.columns import DISPOSITIONS, column_key, meanings
 from reviewplan.review.model import Disposition
-from reviewplan.review.sheet import ReturnedRow, Stamp
+from reviewplan.review.sheet import GARBLED, ReturnedRow, Stamp
 
 _DISPOSITION = re.compile(r"(\w+)[\s:,(-]*+(\S*?)\)?")
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f]")
@@ -27,10 +27,18 @@ class CellError(Exception):
 class Layout:
     """Where a header puts each thing, and so how to read the rows below it."""
 
-    def __init__(self, header: Sequence[str], rubric: Sequence[Criterion], form: Form = "text") -> None:
+    def __init__(
+        self,
+        header: Sequence[str],
+        rubric: Sequence[Criterion],
+        form: Form = "text",
+        *,
+        is_guessed: bool = False,
+    ) -> None:
         self.header = header
         self.rubric = rubric
         self.form = form
+        self.is_guessed = is_guessed
         known = meanings(rubric)
         self.own: defaultdict[str, list[int]] = defaultdict(list)
         self.criteria: list[tuple[int, Criterion, Callable[[str], str | None]]] = []
@@ -70,9 +78,12 @@ class Layout:
         """A criterion may be left out, but a column that was meant for it must not be passed over."""
         present = {criterion.name for _, criterion, _ in self.criteria}
         unread = {self.header[index]: index for index in self.others if not self.is_label_studio}
-        for criterion in self.rubric:
-            if criterion.name not in present and (near := closest(criterion.name, unread)):
-                yield f"{self._cell(unread[near], number)} names no criterion; did you mean {criterion.name}?"
+        doubtful = [index for name, index in unread.items() if self._may_be_garbled(name)]
+        for name in (criterion.name for criterion in self.rubric if criterion.name not in present):
+            if doubtful and not name.isascii():
+                yield f"{self._cell(doubtful.pop(0), number)} names no criterion; {GARBLED}"
+            elif near := closest(name, unread):
+                yield f"{self._cell(unread[near], number)} names no criterion; did you mean {name}?"
 
     def stamp(self, cells: Sequence[str]) -> Stamp | None:
         stamps = (self._stamp(cells[index]) for index in self.own["sheet"] if index < len(cells))
@@ -110,7 +121,8 @@ class Layout:
             level = level_of(cells[index])
             if level is None:
                 choices = listing((choice.name for choice in criterion.choices), "or")
-                raise CellError(f"{self._holding(index, number, cells)}; write {choices}")
+                advice = GARBLED if self._may_be_garbled(cells[index]) else f"write {choices}"
+                raise CellError(f"{self._holding(index, number, cells)}; {advice}")
             if level and levels.setdefault(criterion.name, level) != level:
                 raise self._clash(index, number, cells, levels[criterion.name])
         return levels
@@ -135,6 +147,9 @@ class Layout:
                     raise self._clash(index, number, cells, found)
                 found = value
         return found
+
+    def _may_be_garbled(self, text: str) -> bool:
+        return self.is_guessed and not text.isascii()
 
     def _cell(self, index: int, number: int) -> str:
         name = self.header[index].strip()
