@@ -82,6 +82,13 @@ def test_documents_in_an_earlier_wording_block_no_one_once_committed(review):
     assert (review.folder() / "protocol.md").read_text() == protocol.read_text()
 
 
+@pytest.mark.parametrize("rule", ["runs/", "*.jsonl"])
+def test_a_draw_says_if_git_would_leave_the_run_out(review, rule):
+    assert "would not be committed" not in review.draw("--run", "first")
+    Path(".git/info/exclude").write_text(rule)
+    assert "would not be committed" in review.draw()
+
+
 def test_outside_git_a_draw_must_be_unregistered(cli, folder):
     review = Review(cli)
     assert "--unregistered" in review.run("draw", status=2)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewplan.adapters import registration
-from reviewplan.adapters.exposure import portable_source, untracked
+from reviewplan.adapters.exposure import not_ignored, portable_source, untracked
 from reviewplan.adapters.runs import store
 from reviewplan.adapters.runs.private import DrawnText
 from reviewplan.adapters.runs.workspace import locked
@@ -113,7 +113,8 @@ def draw(request: DrawRequest) -> Drawn:
     run = Run(plan, seals.stamped(record), sample, ())
     text = DrawnText.of(run.draw, contents, survey.folder)
     drawn = _store(request, run, documents, text)
-    return replace(drawn, notices=(*drawn.notices, *_notices(registered, design, survey, path)))
+    notices = (*drawn.notices, *_notices(registered, design, survey, path), *_ignored_files(drawn))
+    return replace(drawn, notices=notices)
 
 
 def _store(request: DrawRequest, run: Run, documents: dict[str, str], text: DrawnText) -> Drawn:
@@ -246,6 +247,17 @@ def _strata(design: Design, items: Sequence[DrawnItem]) -> tuple[DrawnStratum, .
         )
         for stratum in design.strata
     )
+
+
+def _ignored_files(drawn: Drawn) -> Iterator[str]:
+    """Many repositories ignore `runs/` or `*.jsonl`, and `git add` then drops the ratings without a word."""
+    folder = Path(drawn.folder)
+    files = [folder / name for name in (store.DRAW, store.SAMPLE, store.RATINGS)]
+    if drawn.draw.commit and (ignored := sorted(set(files).difference(not_ignored(files, folder)))):
+        yield (
+            f"Git ignores {listing(file.name for file in ignored)} in {folder}, so the run would not be "
+            f"committed. `git check-ignore -v {ignored[0]}` shows the rule to change."
+        )
 
 
 def _notices(registered: Design, design: Design, survey: Survey, plan_path: Path) -> Iterator[str]:
