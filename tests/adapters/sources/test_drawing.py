@@ -1,7 +1,9 @@
 import hashlib
 import json
 import random
+import signal
 import tempfile
+import threading
 from pathlib import Path
 
 import duckdb
@@ -315,6 +317,16 @@ def test_a_table_needs_an_engine_or_an_export():
         draw(None, 'table "logs"\nshow text')
     path = write("a.csv", replies(3))
     assert len(draw(None, 'table "logs"\nshow text', source=path).ids) == 3
+
+
+def test_an_interrupt_is_an_interrupt():
+    def interrupt(doing, share):
+        if threading.current_thread() is not threading.main_thread() and not sent:
+            sent.append(signal.raise_signal(signal.SIGINT))
+
+    sent = []
+    with embedded.EmbeddedEngine(interrupt) as engine, pytest.raises(KeyboardInterrupt):
+        engine.rows("SELECT max(sha256(i::TEXT)) FROM range(1000000000) t(i)", "Working")
 
 
 def test_progress_is_told_and_no_file_is_left(folder, monkeypatch):

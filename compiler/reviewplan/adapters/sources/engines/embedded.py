@@ -1,6 +1,5 @@
 """DuckDB, in this process, over local files."""
 
-import os
 import re
 import tempfile
 import threading
@@ -20,7 +19,7 @@ from reviewplan.adapters.sources.sql.queries import PREFIXES
 from reviewplan.adapters.sources.sql.tables import Origin, Table, Wanted
 from reviewplan.base.errors import ReviewplanError
 
-SORTED_AT_ONCE = 12_000_000
+SORTED_AT_ONCE = 40_000_000
 """Keys, which take 8 bytes each."""
 WORTH_NUMPY = 500_000
 """Below this many items, loading NumPy takes longer than the engine's own search for repeats."""
@@ -34,6 +33,10 @@ _SETTINGS: dict[str, Any] = {
     "preserve_insertion_order": False,
     "max_expression_depth": 20_000,
 }
+_LISTING = (
+    "FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 4096, "
+    "ROW_GROUP_SIZE_BYTES '16MB'"
+)
 _RAGGED = (
     "put quotation marks around a cell that holds the separator or a line break, and end all lines alike"
 )
@@ -42,13 +45,12 @@ _RAGGED = (
 class EmbeddedEngine(Engine):
     def connect(self, stack: ExitStack) -> None:
         self._scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="reviewplan-")))
-        threads = os.process_cpu_count() or 1
-        limits = {"temp_directory": str(self._scratch), "memory_limit": f"{max(1000, 250 * threads)}MB"}
-        self._connection = stack.enter_context(duckdb.connect(config=_SETTINGS | limits))
+        settings = _SETTINGS | {"temp_directory": str(self._scratch)}
+        self._connection = stack.enter_context(duckdb.connect(config=settings))
         self._connection.execute(
             "SET TimeZone = 'UTC'; SET enable_progress_bar = true; SET enable_progress_bar_print = false; "
             # Reading ahead holds whole columns of text in memory, of which a few rows are wanted.
-            "SET disable_parquet_prefetching = true; "
+            "SET disable_parquet_prefetching = true; SET parquet_metadata_cache = true; "
             "SET disabled_filesystems = 'HTTPFileSystem,S3FileSystem,HuggingFaceFileSystem'"
         )
         self._origins: Mapping[str, Origin] = {}
@@ -67,10 +69,7 @@ class EmbeddedEngine(Engine):
     def keep(self, query: str, doing: str) -> str:
         """In a file, so that memory does not grow with the source."""
         path = DUCKDB.literal(str(self._scratch / "listing.parquet"))
-        options = (
-            "FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false, DICTIONARY_SIZE_LIMIT 4096"
-        )
-        self.rows(f"COPY ({query}) TO {path} ({options})", doing)
+        self.rows(f"COPY ({query}) TO {path} ({_LISTING})", doing)
         return f"read_parquet({path}, hive_partitioning = false)"
 
     def may_repeat(self, listing: str, items: int) -> bool:

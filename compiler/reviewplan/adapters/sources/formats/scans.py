@@ -2,6 +2,7 @@
 
 import glob
 import itertools
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -83,6 +84,9 @@ class Scanner:
             if not is_workbook:
                 delimited.copy_text(path, files.encoding, layout, copy)
             layouts.append((delimited.Layout(layout.header), self._register(path, copy, layout.titles + 1)))
+        if not by_hand and self._wanted.heads:
+            # While one thread lags, DuckDB holds what the others have read of a CSV file, up to this limit.
+            self._connection.execute(f"SET memory_limit = '{200 + 80 * (os.process_cpu_count() or 1)}MB'")
         if not layouts:
             raise no_rows(files.name)
         # Files may order and spell their columns differently. A column is known by its name's key.
