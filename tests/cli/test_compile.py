@@ -102,6 +102,15 @@ def test_a_faulty_rubric_is_reported_once_in_its_own_file(folder, cli):
     assert [(found["file"], found["line"]) for found in findings(cli)] == [("shared.rubric", 2)]
 
 
+def test_what_is_named_is_never_passed_unchecked(folder, cli):
+    write("a.rplan")
+    cli("compile")
+    write("a.rplan", "review 5")
+    Path("unused.rubric").write_text("rubric { }")
+    Path("empty").mkdir()
+    assert [cli("check", path).exit_code for path in ("a", "unused.rubric", "empty")] == [1, 1, 2]
+
+
 def test_ignored_and_deleted_plans_are_left_out(git, cli):
     write("gone.rplan", "nonsense")
     write("scratch/a.rplan", "nonsense")

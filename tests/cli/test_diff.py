@@ -7,6 +7,7 @@ from support.plans import whole_plan
 
 RUBRIC = 'rubric {\n  criterion a "A?"\n  critical criterion b "B?" { fail minor "Small" }\n}'
 STRATA = "strata by t {\na share 90%\nb share 10% min 100\n}"
+SCOPED = STRATA.replace("min 100", 'unreviewed "No" when k == 1')
 
 
 @pytest.fixture
@@ -55,6 +56,10 @@ def test_comments_and_order_are_no_change(commit, cli):
         (STRATA, STRATA.replace("min 100", "min 80"), True, False),
         (STRATA, STRATA.replace("min 100", "min 200"), False, False),
         (STRATA, STRATA.replace("min 100", 'unreviewed "No"'), True, True),
+        (STRATA, STRATA.replace("b share", "B share"), False, False),
+        (SCOPED, SCOPED.replace("==", ">="), True, True),
+        ("tier moderate", "precision ±10pp at 95%", True, False),
+        (RUBRIC, RUBRIC.replace('"Small"', '"Small"\npass slight "Tiny"'), True, True),
         (RUBRIC, RUBRIC.replace("A?", "Really A?"), False, True),
         (RUBRIC, RUBRIC.replace('criterion a "A?"', ""), True, True),
         (RUBRIC, RUBRIC.replace("critical ", ""), True, True),

@@ -50,6 +50,7 @@ def test_a_plan_that_is_refused_can_be_sized_and_changed_on_trial(folder, cli):
         (["--precision", "0"], "not between"),
         (["--tier", "low", "--precision", "3"], "a tier sets"),
         (["--stratum", "70%:10"], "one population"),
+        (["--stratum", "10:50"], "more reviews than items"),
         (["--claim", "1%", "--expect", "2%"], "no sample"),
     ],
 )

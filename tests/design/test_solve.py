@@ -86,6 +86,17 @@ def test_a_lone_row_without_a_size_takes_what_is_left():
     assert [stratum.population for stratum in design.strata] == [7_000, 1_000, 2_000]
 
 
+@pytest.mark.parametrize("option", ["min 100", "census", "review 50", 'unreviewed "Later"'])
+def test_one_row_alone_is_not_the_whole_population(option):
+    design = solved(items(3_000), strata(f"legal {option}"))
+    assert (design.provisional, design.sample_size) == (True, 738)
+
+
+def test_a_named_row_cannot_be_left_with_nothing():
+    assert fired(strata("a share 100%", "b min 50")) == ["shares-do-not-add-up"]
+    assert fired(strata("a share 100%", "otherwise min 50")) == []
+
+
 def test_free_strata_make_up_for_a_short_fixed_count():
     a, b = sizes(solved(strata("a share 80%", "b share 20% review 60")))
 

@@ -28,6 +28,14 @@ def test_long_text_loses_its_indent_and_its_blank_ends():
     assert title == 'Say "hello"\n  twice'
 
 
+def test_text_that_only_looks_like_a_placeholder_or_a_date_is_text():
+    assert fired(scoped('template == "{customer}" and version >= "3.1.2" and label == "1/2/2027"')) == []
+
+
+def test_the_unicode_form_of_text_is_no_part_of_its_meaning():
+    assert solved('plan "Caf\u00e9"').plan == solved('plan "Cafe\u0301"').plan
+
+
 def test_levels_are_text_and_bare_ratings_are_always_accepted():
     (criterion,) = solved('rubric { criterion a "A?" {\npass 1.0 "Good"\nfail Major "Bad"\n} }').plan.rubric
     assert [level.name for level in criterion.choices] == ["1", "Major", "unknown"]
@@ -67,6 +75,7 @@ def test_duplicates(lines):
     [
         "review -5",
         "review 2.5",
+        'population test_cases "All" { items 20.000 }',
         "review 0",
         "budget 0 ratings",
         "double_code 101%",

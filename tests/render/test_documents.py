@@ -78,6 +78,10 @@ def test_the_protocol_opens_with_what_a_pull_requests_reviewer_needs():
         assert words in opening
 
 
+def test_fixed_counts_without_shares_promise_only_a_best_case():
+    assert "At best" in documents(solved("strata by t {", "a review 700", "b review 38", "}"))["protocol.md"]
+
+
 def test_the_reference_plans_compile_to_their_values(shared, folder, cli):
     shutil.copytree(shared / "plans/valid", "plans", copy_function=shutil.copyfile)
     (folder / "plans").chmod(0o755)

@@ -41,8 +41,14 @@ def find_plans(paths: Sequence[Path], suffixes: tuple[str, ...] = (PLAN,)) -> li
     for path in paths or [Path()]:
         if path.suffix in suffixes and path.is_file():
             found.append(path)
+        elif (beside := Path(f"{os.path.normpath(path)}{PLAN}")).is_file() and paths:
+            # A plan's folder, or its bare name, which is where a shell's completion stops.
+            found += [beside, *(files_under(path, suffixes) if path.is_dir() else [])]
         elif path.is_dir():
-            found += files_under(path, suffixes)
+            inside = files_under(path, suffixes)
+            if not inside and os.path.abspath(path) != os.path.abspath(os.curdir):
+                raise ReviewplanError(f"there is no plan in {path}", "a plan that git ignores must be named")
+            found += inside
         elif path.exists():
             raise ReviewplanError(f"{path} is not a plan", f"a plan is a file whose name ends in {PLAN}")
         else:

@@ -9,6 +9,8 @@ from reviewplan.base import limits
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.syntax.tree import SourceFile
 
+ONE_REVISION = "`diff` compares one revision with the files on disk; --merge-base does what `...` does in git"
+
 
 def commit_named(revision: str, root: Path) -> str | None:
     found = git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}", cwd=root)
@@ -25,6 +27,7 @@ class Snapshot:
         commit = commit_named(revision, root)
         if commit is None:
             hint = "name a branch, tag or commit. A shallow clone may have to fetch it first"
+            hint = ONE_REVISION if ".." in revision else hint
             raise ReviewplanError(f"git knows no revision `{revision}`", hint)
         if merge_base and not (commit := (git("merge-base", commit, "HEAD", cwd=root) or "").strip()):
             raise ReviewplanError(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reviewplan.adapters import plans as files
-from reviewplan.adapters.revisions import Snapshot, commit_named
+from reviewplan.adapters.revisions import ONE_REVISION, Snapshot, commit_named
 from reviewplan.app.plans import Workspace
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.design.changes import changes, cost
@@ -36,12 +36,13 @@ def diff_plans(revision: str, paths: Sequence[Path], *, merge_base: bool = False
         return any(Path(os.path.abspath(path)).is_relative_to(place) for place in wanted)
 
     for path in paths:
-        if not path.exists() and Path(os.path.relpath(path)) not in snapshot.plans:
-            raise ReviewplanError(f"{path} is neither here nor in `{revision}`")
-    present = [path for path in paths if path.exists()]
-    current = [
-        Path(os.path.relpath(path)) for path in (now.plans_for(present) if present or not paths else [])
-    ]
+        if not path.exists() and not any(
+            plan.is_relative_to(os.path.relpath(path)) for plan in snapshot.plans
+        ):
+            raise ReviewplanError(f"{path} is neither here nor in `{revision}`", ONE_REVISION)
+    present = [path for path in paths if path.is_file() or (path.is_dir() and _has_plans(path))]
+    named = now.plans_for(present) if present or not paths else []
+    current = [Path(os.path.relpath(path)) for path in named if path.suffix == files.PLAN]
     known = set(snapshot.plans)
     gone = [path for path in snapshot.plans if not path.exists()]
     diffs = []
@@ -57,6 +58,11 @@ def diff_plans(revision: str, paths: Sequence[Path], *, merge_base: bool = False
         _compare(path, check(then.draft(path)), None, None, snapshot) for path in gone if is_wanted(path)
     ]
     return diffs
+
+
+def _has_plans(folder: Path) -> bool:
+    """A folder whose last plan was removed still has a change to show."""
+    return Path(f"{folder}{files.PLAN}").is_file() or bool(files.files_under(folder))
 
 
 def _is_unchanged(old: Draft, new: Draft) -> bool:

@@ -7,13 +7,11 @@ from pathlib import Path
 
 from reviewplan.adapters import plans as files
 from reviewplan.app.plans import Workspace
-from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.base.wording import plural, points
 from reviewplan.design import margins
 from reviewplan.design.goals import one_stratum_sizes
 from reviewplan.design.phrases import workload
 from reviewplan.plan.model import FORMATS
-from reviewplan.plan.rubric import read_rubric_file
 from reviewplan.rules.checking import ALL_RULES, Checked
 from reviewplan.rules.pages import page
 from reviewplan.stats.sizing import population_of
@@ -31,10 +29,6 @@ def check_buffer(path: Path, buffers: Mapping[Path, str]) -> Checked:
         return files.read_bytes(file) if text is None else text.encode(errors="replace")
 
     return Workspace(read, lambda rubric: files.read_rubric(rubric, read)).check(path)
-
-
-def rubric_problems(source: SourceFile) -> tuple[Diagnostic, ...]:
-    return read_rubric_file(source.name, source.text)[1]
 
 
 def completions(source: SourceFile, offset: int) -> dict[str, str]:

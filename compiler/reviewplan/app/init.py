@@ -22,6 +22,8 @@ lazy from reviewplan.adapters.sources.profile import profile
 def init(
     path: Path, kind: Kind | None, tier: str, source: Path | None, by: Sequence[str], reviewers: Sequence[str]
 ) -> tuple[Path, Design]:
+    if path.is_dir():
+        raise ReviewplanError(f"{path} is a folder", f"name the plan too, such as {path / 'support.rplan'}")
     path = path if path.suffix == PLAN else Path(f"{path}{PLAN}")
     if path.name.startswith("."):
         raise ReviewplanError("a plan's name cannot begin with a dot", "try reviews/support.rplan")
@@ -36,7 +38,7 @@ def init(
         raise ReviewplanError(
             "double-coding takes two or more different reviewers", "give --reviewer for each"
         )
-    fields: list[Field] = [tuple(name.split(".")) for name in by]
+    fields: list[Field] = [tuple(name.strip().split(".")) for names in by for name in names.split(",")]
     found = profile(source, fields or None) if source else None
     kind = kind or proposal.likely_kind(found)
     details: dict[str, Any] = {"source": None, "counts": {}, "by": fields, "suggested_by": "task"}

@@ -8,8 +8,9 @@ from reviewplan.adapters import plans as files
 from reviewplan.adapters.git import repository_root, staged_paths
 from reviewplan.base.errors import PlanError, ReviewplanError
 from reviewplan.design.model import Design
-from reviewplan.plan.draft import Draft, draft_plan
+from reviewplan.plan.draft import Draft, draft_plan, no_plan
 from reviewplan.plan.model import Plan
+from reviewplan.plan.rubric import read_rubric_file
 from reviewplan.rules.case import Neighbour
 from reviewplan.rules.checking import Checked, check
 from reviewplan.syntax.tree import SourceFile
@@ -40,7 +41,7 @@ class Workspace:
         return check(self.draft(path), lambda plan: self._neighbours(path, plan))
 
     def plans_for(self, paths: Sequence[Path], *, staged: bool = False) -> list[Path]:
-        """The plans at `paths`, where a rubric stands for every plan that uses it. No path means all.
+        """The plans at `paths`, or all of them. A rubric stands for the plans that use it, or else for itself.
 
         With `staged`, no path means none, and plans whose rubric or compiled files are staged are added.
         """
@@ -52,11 +53,14 @@ class Workspace:
                 rubrics.append(path)
             elif path.name in files.COMPILED and (plan := Path(f"{path.parent}{files.PLAN}")).is_file():
                 plans.append(plan)
-        wanted = {rubric.resolve() for rubric in rubrics}
+        wanted = {rubric.resolve(): rubric for rubric in rubrics}
+        unused = {real: rubric for real, rubric in wanted.items() if rubric in paths}
         for root in dict.fromkeys(self._root(rubric.parent) for rubric in rubrics):
             for path, _ in self._drafts_holding(root, files.RUBRIC.encode(), tracked=staged):
-                if path in self._rubric_paths and self._rubric_paths[path].resolve() in wanted:
+                if path in self._rubric_paths and (real := self._rubric_paths[path].resolve()) in wanted:
                     plans.append(path)
+                    unused.pop(real, None)
+        plans += unused.values()
         return list({os.path.abspath(plan): plan for plan in plans}.values())
 
     def _draft(self, path: Path, data: bytes) -> Draft:
@@ -64,8 +68,9 @@ class Workspace:
         try:
             source = files.decode(name, data)
         except ReviewplanError as error:
-            nothing = draft_plan(SourceFile(name, ""), path.stem, lambda written: self._rubric(path, written))
-            return nothing._replace(problems=[files.undecodable(name, error)])
+            return no_plan(SourceFile(name, ""), [files.undecodable(name, error)])
+        if path.suffix == files.RUBRIC:
+            return no_plan(source, read_rubric_file(name, source.text)[1])
         return draft_plan(source, path.stem, lambda written: self._rubric(path, written))
 
     def _rubric(self, plan: Path, written: str) -> SourceFile:
@@ -121,9 +126,10 @@ def accepted(checked: Checked) -> Design:
 
 
 def check_one(path: Path) -> Checked:
-    if path.is_dir():
-        raise ReviewplanError(f"{path} is a folder", f"name the plan's own file, such as {path}{files.PLAN}")
-    files.find_plans([path])
+    if path.suffix != files.PLAN or not path.is_file():
+        found = files.find_plans([path])
+        hint = f"name the plan's own file, such as {found[0]}" if found else "`reviewplan init` writes one"
+        raise ReviewplanError(f"{path} is not a plan", hint)
     return check(Workspace().draft(path))
 
 

@@ -10,7 +10,8 @@ from reviewplan.app.plans import check_one
 from reviewplan.base import limits
 from reviewplan.base.errors import PlanError, ReviewplanError
 from reviewplan.design.comparison import MethodSize, Purchase, compare_methods, purchase
-from reviewplan.design.solve import solve
+from reviewplan.design.goals import claim_limit
+from reviewplan.design.solve import solve, stated_unreviewed_share
 from reviewplan.design.variations import unfixed
 from reviewplan.plan.model import TIERS, Effort, Plan, Population, Strata, Stratum
 
@@ -58,11 +59,15 @@ def size(
         plan = replace(plan, population=replace(plan.population, items=items))
     if allocation:
         plan = _with_allocation(plan, allocation)
-    if plan.claim and plan.claim.unacceptable_limit <= (plan.expected or 0):
-        raise ReviewplanError(
-            "no sample can support a claim that the expected rate reaches", "raise its limit"
+    if plan.claim and claim_limit(plan, stated_unreviewed_share(plan)) is None:
+        message = (
+            "no sample can support this claim: the expected rate or the unreviewed share reaches its limit"
         )
+        raise ReviewplanError(message, "raise the limit")
     design = solve(plan) if path or plan.review or allocation else None
+    if design and "review" in changes and design.sample_size > changes["review"]:
+        message = f"the strata's own counts and floors come to {design.sample_size:,} reviews"
+        raise ReviewplanError(message, "ask about that many or more")
     sized = design and 0 < design.sample_size <= limits.SAMPLE
     return Sizes(plan, compare_methods(plan), purchase(design) if design and sized else None)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from reviewplan.adapters.plans import RUBRIC
 from reviewplan.base.diagnostics import Diagnostic
 from reviewplan.base.wording import plural
 from reviewplan.cli.terminal import say
@@ -48,4 +49,6 @@ def say_findings(plans: Mapping[Path, Checked]) -> None:
 def tally(plans: Mapping[Path, Checked]) -> str:
     severities = [found.severity for found in all_diagnostics(plans)]
     counts = [plural(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities]
-    return f"{plural(len(plans), 'plan')}, {', '.join(counts) or 'no problems'}."
+    rubrics = sum(path.suffix == RUBRIC for path in plans)
+    files = plural(len(plans) - rubrics, "plan") + f" and {plural(rubrics, 'unused rubric')}" * bool(rubrics)
+    return f"{files}, {', '.join(counts) or 'no problems'}."

@@ -39,6 +39,8 @@ class Percentage(click.ParamType[Fraction]):
 class Count(click.IntRange):
     """A whole number, which may be grouped as 200_000 or 200,000."""
 
+    name = "whole number"
+
     def __init__(self, most: int = 10**limits.DIGITS - 1) -> None:
         super().__init__(1, most)
 
@@ -59,4 +61,7 @@ class StratumAllocation(click.ParamType[tuple[Fraction | int, int]]):
         if not colon:
             self.fail(f"{value} is not a size and a count, such as 70%:150 or 14000:150", param, ctx)
         kind = Percentage(high=101) if size.endswith("%") else Count()
-        return kind.convert(size, param, ctx), Count(limits.SAMPLE).convert(reviews, param, ctx)
+        items, count = kind.convert(size, param, ctx), Count(limits.SAMPLE).convert(reviews, param, ctx)
+        if isinstance(items, int) and count > items:
+            self.fail(f"{value} has more reviews than items: the size comes first", param, ctx)
+        return items, count

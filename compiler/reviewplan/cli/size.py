@@ -62,6 +62,8 @@ def command(
         raise click.UsageError("a tier sets the precision and the confidence: give it or them")
     if detect and detect[0] == detect[1]:
         raise click.UsageError("--detect needs two different rates")
+    if power and not detect:
+        raise click.UsageError("--power goes with --detect")
     if (options["double_code"] or 0) > 1:
         raise click.UsageError("--double-code cannot pass 100%")
     sizes = size(
@@ -114,7 +116,7 @@ def _bought(plan: Plan, bought: Purchase) -> list[str]:
         f"approximate {points(bought.approximate_half_width)}).",
         f"  With no failures, at most {percent(bought.bound_with_no_failures, 'up')} are unacceptable (one-sided).",
     ]
-    if bought.detectable_to:
+    if bought.detectable_to and bought.exact_half_width:
         change = f"{stated_percent(bought.detectable_from)} to {stated_percent(bought.detectable_to)}"
         lines.append(
             f"  Two runs show a rise from {change} unacceptable {stated_percent(USUAL_POWER)} of the time."

@@ -99,11 +99,9 @@ class Allocator:
             self._verdicts[key] = allocation_meets(self.plan, goal, self.parts(samples), self.unreviewed)
         return self._verdicts[key]
 
-    def meets_all(self, samples: Sequence[int]) -> bool:
-        # The cheapest tests come first.
-        return all(
-            self.meets(goal, samples) for goal in ("detect", "precision", "claim") if goal in self.needs
-        )
+    def first_unmet(self, samples: Sequence[int]) -> Goal | None:
+        by_cost: tuple[Goal, ...] = ("detect", "precision", "claim")
+        return next((goal for goal in by_cost if goal in self.needs and not self.meets(goal, samples)), None)
 
     def unmet(self, samples: Sequence[int]) -> tuple[Goal, ...]:
         return tuple(goal for goal in self.needs if not self.meets(goal, samples))

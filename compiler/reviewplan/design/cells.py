@@ -53,9 +53,14 @@ def declared_cells(plan: Plan) -> list[Cell] | None:
         return [Cell(WHOLE, Fraction(1), whole, PROPORTIONAL)]
     stated, efforts = stated_shares(plan), [effort_of(strata, row) for row in strata.rows]
     counted = whole or not any(row.items for row in sized_rows(strata))
-    if not stated or stated.count(None) > 1 or not counted or (not whole and any(e.census for e in efforts)):
+    if (
+        not any(stated)
+        or stated.count(None) > 1
+        or not counted
+        or (not whole and any(e.census for e in efforts))
+    ):
         return None
-    # A lone row without a size has what the others leave.
+    # A single row without a size has what the others leave.
     rest = max(1 - sum(share for share in stated if share), Fraction(0))
     shares = [share or Fraction(rest) for share in stated]
     names = [row.name for row in strata.rows]

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from reviewplan.base.names import name_key
 from reviewplan.base.wording import decimal, plural, stated_percent
-from reviewplan.design.cells import effort_of
 from reviewplan.design.model import Design
+from reviewplan.design.strata_changes import strata_changes
 from reviewplan.plan.conditions import condition_text
-from reviewplan.plan.model import Criterion, Field, Plan, Strata, Stratum, field_name
-from reviewplan.plan.phrases import claim_text, detect_text, effort_text
+from reviewplan.plan.model import OUTCOMES, Criterion, Field, Plan, field_name
+from reviewplan.plan.phrases import claim_text, detect_text
 
 _SAME_ITEMS = {"population", "source", "table", "where", "purpose", "show", "attach"}
 """Rates can be compared only while these stay as they are."""
@@ -31,7 +31,7 @@ def changes(old: Design, new: Design) -> list[Change]:
         for topic in said
         if said[topic] != says[topic]
     ]
-    found += _strata_changes(old, new)
+    found += (Change(*change) for change in strata_changes(old, new))
     found += _rubric_changes(before.rubric, after.rubric)
     waived, waives = ({w.rule: f'"{w.reason}"' for w in plan.waivers} for plan in (before, after))
     found += (
@@ -53,6 +53,10 @@ def cost(old: Design, new: Design) -> str:
 
 
 def _described(topic: str, before: str | None, after: str | None) -> str:
+    if topic == "target" and before and after:
+        return f"{before} → {after.removeprefix(before.split()[0] + ' ')}"
+    if topic == "seed":
+        return f"seed {before} → {after}, which draws a different sample"
     if before is None or after is None:
         return f"{'added' if before is None else 'removed'} {topic} {before or after}".rstrip()
     return f"{topic} {before} → {after}"
@@ -68,9 +72,9 @@ def _quoted(text: str | None) -> str | None:
 
 def _statements(plan: Plan) -> dict[str, str | None]:
     population, selection = plan.population, plan.selection
-    precision = None
+    target = plan.tier and f"tier {plan.tier}"
     if plan.half_width and plan.confidence and not plan.tier:
-        precision = f"±{decimal(plan.half_width * 100)}pp at {stated_percent(plan.confidence)}"
+        target = f"precision ±{decimal(plan.half_width * 100)}pp at {stated_percent(plan.confidence)}"
     return {
         "title": _quoted(plan.title),
         "purpose": plan.purpose,
@@ -86,8 +90,7 @@ def _statements(plan: Plan) -> dict[str, str | None]:
         "show": _fields(population.show),
         "attach": _fields(population.attach),
         "where": condition_text(population.where) if population.where else None,
-        "tier": plan.tier,
-        "precision": precision,
+        "target": target,
         "sizing": plan.sizing,
         "expect": f"{stated_percent(plan.expected)} unacceptable" if plan.expected else None,
         "claim": claim_text(plan.claim) if plan.claim else None,
@@ -114,8 +117,7 @@ def _weaker(old: Plan, new: Plan) -> set[str]:
         "where": new.population.where is not None,
         "show": bool(seen - sees),
         "attach": bool(seen - sees),
-        "tier": looser,
-        "precision": looser,
+        "target": looser,
         "sizing": new.sizing == "approximate",
         "claim": old.claim and (not new.claim or new.claim.unacceptable_limit > old.claim.unacceptable_limit),
         "detect": _gap(new) > _gap(old)
@@ -130,50 +132,6 @@ def _weaker(old: Plan, new: Plan) -> set[str]:
 
 def _gap(plan: Plan) -> Fraction:
     return abs(plan.detect.after - plan.detect.before) if plan.detect else Fraction(1)
-
-
-def _rows(strata: Strata | None) -> dict[str, Stratum]:
-    if strata is None:
-        return {}
-    return ({"each": strata.each} if strata.each else {}) | {
-        f"stratum {row.name}": row for row in strata.rows
-    }
-
-
-def _row_text(row: Stratum | None) -> str | None:
-    if row is None:
-        return None
-    options = [
-        row.share and f"share {stated_percent(row.share)}",
-        row.items and plural(row.items, "item"),
-        row.effort and effort_text(row.effort),
-        row.when and f"when {condition_text(row.when)}",
-    ]
-    return f"({', '.join(option for option in options if option) or 'no options'})"
-
-
-def _strata_changes(old: Design, new: Design) -> Iterator[Change]:
-    before, after = _rows(old.plan.strata), _rows(new.plan.strata)
-    sizes = [{f"stratum {s.name}": s.sample_size for s in design.strata} for design in (old, new)]
-    for topic in before | after:
-        was, now = before.get(topic), after.get(topic)
-        if was != now:
-            then, later = effort_of(old.plan.strata, was), effort_of(new.plan.strata, now)
-            solved = topic in sizes[0] and topic in sizes[1]
-            lower = (
-                sizes[1][topic] < sizes[0][topic]
-                if solved
-                else (later.exactly or later.at_least or 0) < (then.exactly or then.at_least or 0)
-                or then.census > later.census
-                or (later.half_width or 1) > (then.half_width or 1)
-            )
-            dropped = bool(later.unreviewed) != bool(then.unreviewed)
-            text = _described(topic, _row_text(was), _row_text(now))
-            if solved and sizes[0][topic] != sizes[1][topic]:
-                text += f", so {sizes[0][topic]:,} → {plural(sizes[1][topic], 'review')}"
-            yield Change(text, (then != later and lower) or (dropped and bool(later.unreviewed)), dropped)
-    if [topic for topic in before if topic in after] != [topic for topic in after if topic in before]:
-        yield Change("strata reordered", False, False)
 
 
 def _rubric_changes(old: tuple[Criterion, ...], new: tuple[Criterion, ...]) -> Iterator[Change]:
@@ -201,5 +159,9 @@ def _level_changes(topic: str, old: Criterion, new: Criterion) -> Iterator[Chang
         yield Change(f"{topic} has its levels reordered or respelt", False, True)
     for name in before | after:
         if (was := before.get(name)) != (now := after.get(name)):
-            eased = bool(was and now and was.startswith("fail") and not now.startswith("fail"))
+            # A failing level that goes, or a passing one that comes, moves the line between them.
+            failed, fails = (bool(level and level.startswith("fail")) for level in (was, now))
+            eased = (failed and not fails and name != "fail") or (
+                not was and not fails and name not in OUTCOMES
+            )
             yield Change(_described(f"{topic}, level {name}:", was, now), eased, True)

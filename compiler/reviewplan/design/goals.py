@@ -33,7 +33,7 @@ def method_half_width(plan: Plan, parts: Sequence[Part]) -> float:
     """An allocation's half-width, by the plan's method."""
     assert plan.confidence
     if plan.sizing == "conservative":
-        return conservative_half_width(parts, plan.confidence)
+        return min(conservative_half_width(parts, plan.confidence), 0.5)
     measure = exact_half_width if plan.sizing == "exact" else approximate_half_width
     return measure(parts, plan.confidence, plan.expected)
 

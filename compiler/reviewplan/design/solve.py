@@ -1,5 +1,6 @@
 """Solves a plan's sample sizes."""
 
+import bisect
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
@@ -15,9 +16,8 @@ from reviewplan.design.cells import (
     sized_rows,
     stated_shares,
 )
-from reviewplan.design.model import WHOLE, Design, Driver, SolvedStratum
+from reviewplan.design.model import WHOLE, Design, Driver, Goal, SolvedStratum
 from reviewplan.plan.model import Plan
-from reviewplan.stats.search import smallest
 
 
 def solve(plan: Plan, counts: Mapping[str, int] | None = None) -> Design:
@@ -66,16 +66,35 @@ def _allocate(allocator: Allocator) -> tuple[list[int], Driver]:
     elif not needs or allocator.floors == allocator.caps:
         samples = allocator.floors
     else:
-        driver = max(needs, key=lambda goal: needs[goal])
-        total = start = needs[driver]
-        if start <= limits.SAMPLE and not allocator.meets_all(allocator.proportional(start)):
-            most = allocator.saturating_total(limits.SAMPLE)
-            total = (
-                smallest(lambda m: allocator.meets_all(allocator.proportional(m)), start + 1, most) or start
-            )
-            driver = allocator.unmet(allocator.proportional(max(total - 1, start)))[0]
+        total, driver = _least_total(allocator)
         samples = allocator.proportional(total)
     return samples, "census" if _is_census(allocator.cells, samples) else driver
+
+
+def _least_total(allocator: Allocator) -> tuple[int, Driver]:
+    """Raises the one-stratum size for each goal in turn. If no total will do, it stays where it began."""
+    driver = max(allocator.needs, key=lambda goal: allocator.needs[goal])
+    total = start = allocator.needs[driver]
+    while start <= limits.SAMPLE and (goal := allocator.first_unmet(allocator.proportional(total))):
+        raised = _raise(allocator, goal, total)
+        if raised is None:
+            return start, goal
+        total, driver = raised, goal
+    return total, driver
+
+
+def _raise(allocator: Allocator, goal: Goal, failing: int) -> int | None:
+    """A total that meets the goal while one fewer does not. Tries can be costly, so the strides start long."""
+
+    def meets(total: int) -> bool:
+        return allocator.meets(goal, allocator.proportional(total))
+
+    most, stride = allocator.saturating_total(limits.SAMPLE), failing // 32 + 1
+    while failing < most:
+        if meets(meeting := min(failing + stride, most)):
+            return failing + 1 + bisect.bisect_left(range(failing + 1, meeting), True, key=meets)
+        failing, stride = meeting, stride * 4
+    return None
 
 
 def _is_census(cells: Sequence[Cell], samples: Sequence[int]) -> bool:
@@ -97,7 +116,9 @@ def _provisional(plan: Plan) -> Design:
     floors, efforts = row_floors(plan), [effort_of(plan.strata, row) for row in rows]
     total = min(max(sum(samples), sum(floors)), population or limits.SAMPLE * limits.STRATA)
     strata = (SolvedStratum(WHOLE, Fraction(1), population, total),)
-    if rows and not fixed_total(plan) and all(effort.exactly or effort.unreviewed for effort in efforts):
+    # One row alone leaves most items to the unwritten `otherwise`. Several are taken to name them all.
+    is_fixed = any(e.exactly for e in efforts) and all(e.exactly or e.unreviewed for e in efforts)
+    if is_fixed and len(rows) > 1 and not fixed_total(plan):
         return Design(
             plan,
             tuple(

@@ -49,11 +49,6 @@ class PlanServer(LanguageServer):
             self.checked[uri] = editing.check_buffer(self.path(uri), buffers)
         return self.checked[uri]
 
-    def findings(self, uri: str) -> list[Diagnostic]:
-        if uri.endswith(RUBRIC):
-            return list(editing.rubric_problems(self.positions(uri).source))
-        return self.check(uri).diagnostics
-
     def forget(self, uri: str) -> None:
         """A rubric can change what any plan is told."""
         if uri.endswith(RUBRIC):
@@ -67,12 +62,12 @@ class PlanServer(LanguageServer):
         }
         by_uri: dict[str, list[types.Diagnostic]] = {uri: [] for uri in (*self.published, *opened.values())}
         for path, uri in opened.items():
-            own = [found for found in self.findings(uri) if Path(found.span.file) == path]
+            own = [found for found in self.check(uri).diagnostics if Path(found.span.file) == path]
             positions = self.positions(uri)
             by_uri[uri] = [_diagnostic(found, positions) for found in own]
-            rubric = None if uri.endswith(RUBRIC) else self.check(uri).draft.rubric_file
+            rubric = self.check(uri).draft.rubric_file
             if rubric and Path(rubric.name) not in opened:
-                others = [found for found in self.findings(uri) if found.span.file == rubric.name]
+                others = [found for found in self.check(uri).diagnostics if found.span.file == rubric.name]
                 by_uri[Path(rubric.name).as_uri()] = [
                     _diagnostic(d, self.positions_in(rubric)) for d in others
                 ]
@@ -128,7 +123,7 @@ def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
                 {uri: [types.TextEdit(positions.range(found.fix.span), found.fix.replacement)]}
             ),
         )
-        for found in server.findings(uri)
+        for found in server.check(uri).diagnostics
         if found.fix
         and found.span.file == positions.source.name
         and found.span.line - 1 <= params.range.end.line
@@ -175,7 +170,7 @@ def _semantic_tokens(params: types.SemanticTokensParams) -> types.SemanticTokens
 def _size_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
     uri = params.text_document.uri
     positions = server.positions(uri)
-    hints = () if uri.endswith(RUBRIC) else editing.size_hints(server.check(uri))
+    hints = editing.size_hints(server.check(uri))
     return [
         types.InlayHint(position, text, padding_left=True)
         for offset, text in hints

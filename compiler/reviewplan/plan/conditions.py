@@ -4,6 +4,7 @@ from typing import Any
 
 from reviewplan.base import limits
 from reviewplan.base.wording import decimal
+from reviewplan.plan.literals import IN_CONDITIONS, check_date, check_placeholders
 from reviewplan.plan.model import Condition, Value, field_name
 from reviewplan.plan.reading import Reader, Unreadable
 from reviewplan.syntax.tree import Node, Token
@@ -26,8 +27,9 @@ def read_condition(reader: Reader, node: Node, depth: int = 0) -> Condition:
             operands = tuple(read_condition(reader, operand, depth) for operand in node.nodes())
             return Condition("or" if node.kind == "any_of" else "and", operands=operands)
     field = reader.field(node.nodes()[0])
-    values = tuple(_value(reader, token) for token in node.tokens("STRING", "NUMBER", "true", "false"))
     test: Any = {"membership": "in", "absence": "missing"}.get(node.kind, node.children[1].kind)
+    literals = node.tokens("STRING", "NUMBER", "true", "false")
+    values = tuple(_value(reader, token, ordered=test[0] in "<>") for token in literals)
     if test[0] in "<>" and values[0].kind == "boolean":
         raise reader.refuse("syntax", node, "true and false have no order", "compare with `==` or `!=`")
     condition = Condition(test, field, values)
@@ -38,11 +40,14 @@ def _not(condition: Condition) -> Condition:
     return Condition("not", operands=(condition,))
 
 
-def _value(reader: Reader, token: Token) -> Value:
+def _value(reader: Reader, token: Token, *, ordered: bool) -> Value:
     if token.kind == "NUMBER":
         return Value("number", decimal(reader.number(token)))
     if token.kind == "STRING":
-        return Value("text", reader.text(token, may_be_empty=True))
+        text = reader.text(token, may_be_empty=True)
+        check_placeholders(reader, token, IN_CONDITIONS, strict=ordered)
+        check_date(reader, token, text, ordered=ordered)
+        return Value("text", text)
     return Value("boolean", token.text)
 
 

@@ -1,6 +1,6 @@
 """A plan's text to as much of a typed plan as can be read from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -49,6 +49,12 @@ class Draft(NamedTuple):
 def unwritten(plan: Plan) -> Draft:
     """A plan that has no text, for the rules to look at."""
     return Draft(plan, SourceFile("", ""), {}, [], set(), [], None)
+
+
+def no_plan(source: SourceFile, problems: Iterable[Diagnostic]) -> Draft:
+    """A file that can have problems and holds no plan: a rubric, or one that cannot be decoded."""
+    blank = Plan("", Population("eval_results", ""), (), "")
+    return Draft(blank, source, {}, list(problems), set(_WHAT_IS_MISSING), [], None)
 
 
 def draft_plan(source: SourceFile, name: str, load_rubric: RubricLoader) -> Draft:
@@ -127,7 +133,7 @@ def _require(reader: Reader, plan: Plan, places: dict[str, Node]) -> None:
 
 def _load(load_rubric: RubricLoader, reader: Reader, node: Node) -> SourceFile:
     try:
-        return load_rubric(reader.string(node))
+        return load_rubric(reader.verbatim(node.tokens("STRING")[0]))
     except ReviewplanError as error:
         rule = "out-of-range" if isinstance(error, TooLargeError) else "missing-declaration"
         raise reader.refuse(rule, node.children[-1], error.message, error.hint) from error
@@ -188,7 +194,7 @@ def _reviewers(reader: Reader, node: Node) -> tuple[str, ...]:
 def _selection(reader: Reader, node: Node) -> Selection:
     for field in node.nodes():
         return Selection("lowest" if node.tokens("lowest") else "highest", reader.field(field))
-    ids = tuple(dict.fromkeys(reader.text(token).strip() for token in node.tokens("STRING")))
+    ids = tuple(dict.fromkeys(reader.verbatim(token).strip() for token in node.tokens("STRING")))
     if len(ids) > limits.SAMPLE:
         message = f"a sample of {len(ids):,} passes the limit of {limits.SAMPLE:,}"
         raise reader.refuse("out-of-range", node.children[0], message, "list fewer ids")

@@ -6,6 +6,7 @@ from typing import Any
 from reviewplan.base.names import closest
 from reviewplan.base.wording import listing
 from reviewplan.plan.conditions import read_condition
+from reviewplan.plan.literals import IN_SOURCES, check_placeholders
 from reviewplan.plan.model import FORMATS, Population
 from reviewplan.plan.reading import Reader
 from reviewplan.syntax.tree import Node
@@ -16,7 +17,7 @@ def read_population(reader: Reader, node: Node, lines: dict[str, Node]) -> Popul
         return reader.attempt(topic, how, lines.get(topic))
 
     kind: Any = node.children[1].kind
-    location = read("source", reader.string)
+    location = read("source", partial(_location, reader))
     in_table = location is not None and lines["source"].kind == "table"
     return Population(
         kind=kind,
@@ -33,6 +34,13 @@ def read_population(reader: Reader, node: Node, lines: dict[str, Node]) -> Popul
         attach=read("attach", reader.fields) or (),
         where=read("where", partial(read_condition, reader)),
     )
+
+
+def _location(reader: Reader, node: Node) -> str:
+    (token,) = node.tokens("STRING")
+    if node.kind == "source":
+        check_placeholders(reader, token, IN_SOURCES, strict=True)
+    return reader.verbatim(token)
 
 
 def _format(reader: Reader, node: Node) -> str:

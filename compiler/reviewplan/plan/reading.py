@@ -73,7 +73,15 @@ class Reader:
             f"`{word}` appears twice" if word == first_word else f"`{word}` cannot go with `{first_word}`"
         )
         fix = Fix("Remove this", self.source.span(again), "")
-        self.report("duplicate-declaration", again.first_line(), message, f"keep this or line {line}'s", fix)
+        self.report(
+            "duplicate-declaration",
+            again.first_line(),
+            message,
+            "keep one of them"
+            if line == self.source.position(again.start)[0]
+            else f"keep this or line {line}'s",
+            fix,
+        )
 
     def distinct(self, noun: str, named: Iterable[tuple[str, Node | Token]]) -> bool:
         """Reports names that repeat, and says whether none does."""
@@ -94,7 +102,11 @@ class Reader:
             raise self.refuse("out-of-range", nodes[limit].first_line(), message, hint)
 
     def text(self, token: Token, *, may_be_empty: bool = False) -> str:
-        """The text of a string, a word or a number."""
+        """The text of a string, a word or a number, in one Unicode form whichever the editor saved."""
+        return unicodedata.normalize("NFC", self.verbatim(token, may_be_empty=may_be_empty))
+
+    def verbatim(self, token: Token, *, may_be_empty: bool = False) -> str:
+        """For paths and ids, which must match to the code point."""
         text = token.text
         if text.startswith('"""'):
             lines = textwrap.dedent(text[3:-3]).split("\n")
@@ -123,7 +135,7 @@ class Reader:
         return self.text(node.tokens("STRING")[-1])
 
     def name(self, token: Token) -> str:
-        name = unicodedata.normalize("NFC", self.text(token)).strip()
+        name = self.text(token).strip()
         if "\n" in name:
             raise self.refuse("syntax", token, "a name cannot run over several lines", "keep it on one")
         return name
@@ -149,8 +161,14 @@ class Reader:
 
     def whole(self, token: Token, noun: str, least: int = 1, most: int | None = None) -> int:
         number = self.number(token)
-        if number.denominator != 1 or number.numerator < least:
-            hint = f"write a whole number from {least} up"
+        # 20.000 is twenty thousand to much of the world, so no count may have a point.
+        if "." in token.text or number.numerator < least:
+            grouped = re.fullmatch(r"\d{1,3}\.\d{3}", token.text)
+            hint = (
+                f"write {token.text.replace('.', '_')}"
+                if grouped
+                else f"write a whole number from {least} up"
+            )
             raise self.refuse("out-of-range", token, f"{noun} cannot be {token.text}", hint)
         if most is not None and number.numerator > most:
             message = f"{noun} of {number.numerator:,} passes the limit of {most:,}"

@@ -66,6 +66,8 @@ def _lines(diff: PlanDiff, escape: Callable[[str], str], strong: Callable[[str],
     if len(changes) > _MOST_CHANGES:
         yield f"and {len(changes) - _MOST_CHANGES:,} more changes, which `--format json` lists"
     yield from map(escape, diff.problems)
+    if diff.renamed_from and not diff.drawn_runs:
+        yield "Its compiled files go in a folder of the new name, so remove the old one."
     if diff.drawn_runs and diff.status != "added":
         runs = escape(listing(diff.drawn_runs, most=3))
         effect = {

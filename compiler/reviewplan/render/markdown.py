@@ -12,3 +12,9 @@ def markdown_text(text: object) -> str:
     """Text for one line or table cell of Markdown, in which nothing is markup."""
     escaped = _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), " ".join(str(text).split()))
     return _BLOCK_START.sub(r"\1\\\2", escaped)
+
+
+def markdown_code(text: str, *, in_table: bool = False) -> str:
+    """A code span, which needs no escapes to read well unrendered. Text that could end one is escaped instead."""
+    line = " ".join(text.split())
+    return markdown_text(line) if "`" in line or (in_table and "|" in line) else f"`{line}`"

@@ -7,7 +7,7 @@ from reviewplan.design.goals import method_half_width
 from reviewplan.design.model import Design
 from reviewplan.plan.conditions import condition_text
 from reviewplan.plan.digest import plan_digest
-from reviewplan.plan.model import Kind, field_name
+from reviewplan.plan.model import Kind
 from reviewplan.plan.phrases import effort_text
 from reviewplan.render.environment import render
 
@@ -64,6 +64,5 @@ def protocol(design: Design) -> str:
         digest=plan_digest(plan),
         margins=margins,
         effort=lambda row=None: effort_text(effort_of(plan.strata, row)),
-        field_name=field_name,
         condition_text=condition_text,
     )

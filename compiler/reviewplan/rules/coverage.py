@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviewplan.base.wording import listing, percent, plural
-from reviewplan.design.cells import effort_of, stated_shares
+from reviewplan.design.cells import PROPORTIONAL, effort_of, stated_shares
 from reviewplan.plan.model import Field, field_name, field_words
 from reviewplan.rules.case import Case
 from reviewplan.rules.registry import Finding, rule
@@ -134,7 +134,10 @@ def thin_stratum(case: Case) -> Iterator[Finding]:
     if thin := [s for s in strata if 0 < s.sample_size < FEWEST_REVIEWS and not s.is_census]:
         extra = sum(min(FEWEST_REVIEWS, s.population or FEWEST_REVIEWS) - s.sample_size for s in thin)
         names = listing((f"{s.name} ({s.sample_size})" for s in thin), most=4)
-        floor = f"`min {FEWEST_REVIEWS}`" if len(thin) == 1 else f"`each min {FEWEST_REVIEWS}`"
+        rows = {row.name: row for row in case.plan.strata.rows}
+        is_plain = all(effort_of(case.plan.strata, rows.get(s.name)) == PROPORTIONAL for s in thin)
+        floor = f"`min {FEWEST_REVIEWS}` on {'its row' if len(thin) == 1 else 'their rows'}"
+        floor = f"`each min {FEWEST_REVIEWS}`" if is_plain and (len(thin) > 1 or not rows) else floor
         yield Finding(
             case.at(f"stratum {thin[0].name}", "strata"),
             f"{plural(len(thin), 'stratum gets', 'strata get')} fewer than {FEWEST_REVIEWS} reviews: {names}",

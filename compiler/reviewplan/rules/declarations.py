@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from reviewplan.base import limits
 from reviewplan.base.wording import plural, stated_percent
-from reviewplan.design.cells import effort_of, sized_rows
+from reviewplan.design.cells import effort_of, sized_rows, stated_shares
+from reviewplan.design.model import Design
 from reviewplan.design.solve import fixed_total
 from reviewplan.rules.case import Case
 from reviewplan.rules.registry import Finding, rule
@@ -82,6 +83,16 @@ def out_of_range(case: Case) -> Iterator[Finding]:
     if plan.review and total != plan.review:
         message = f"`select` lists {plural(total or 0, 'id')}, not {plan.review:,}"
         yield Finding(case.at("review"), message, "remove this line", fix=case.rewrite("review", ""))
+    elif size > limits.SAMPLE:
+        goal = design.driver if any(s.sample_size for s in design.strata if not s.is_census) else "fixed"
+        topic = {"claim": "claim", "detect": "detect", "precision": "target"}.get(goal)
+        yield Finding(
+            case.at(topic) if topic else case.at("strata", "target"),
+            f"this takes a sample past the limit of {limits.SAMPLE:,} reviews",
+            "ask for less: halving a half-width, or the gap to be shown, takes four times the reviews"
+            if topic
+            else "ask for less, or sample the large strata in place of a census",
+        )
     elif total and size > total:
         yield Finding(
             case.at("review", "select"),
@@ -89,15 +100,7 @@ def out_of_range(case: Case) -> Iterator[Finding]:
             f"write `review {size:_}`, or lower them",
             fix=case.rewrite("review", f"review {size:_}"),
         )
-    elif size > limits.SAMPLE:
-        yield Finding(
-            case.at(
-                {"claim": "claim", "detect": "detect", "precision": "target"}.get(design.driver, "strata")
-            ),
-            f"this takes a sample past the limit of {limits.SAMPLE:,} reviews",
-            "ask for less: halving a half-width, or the gap to be shown, takes four times the reviews",
-        )
-    elif _reviews_nothing(case):
+    elif _reviews_nothing(design):
         yield Finding(case.at("strata"), "no stratum is reviewed", "take `unreviewed` off at least one")
     elif total and size < total and design.driver != "census":
         yield Finding(
@@ -108,9 +111,12 @@ def out_of_range(case: Case) -> Iterator[Finding]:
         )
 
 
-def _reviews_nothing(case: Case) -> bool:
-    strata = case.plan.strata
-    return bool(strata and all(effort_of(strata, row).unreviewed for row in strata.rows or (None,)))
+def _reviews_nothing(design: Design) -> bool:
+    """Until the strata's sizes are known, the unwritten `otherwise` may have items."""
+    strata = design.plan.strata
+    if strata and design.provisional:
+        return all(effort_of(strata, row).unreviewed for row in (*strata.rows, None))
+    return all(stratum.unreviewed for stratum in design.strata if stratum.share)
 
 
 @rule("error", clause=1)
@@ -149,6 +155,14 @@ def shares_do_not_add_up(case: Case) -> Iterator[Finding]:
         }
     """
     if not (gap := case.share_gap):
+        shares = stated_shares(case.plan)
+        if case.plan.strata and sum(share for share in shares if share) >= 1:
+            for row, sized in zip(case.plan.strata.rows, sized_rows(case.plan.strata), strict=True):
+                if not (sized.share or sized.items or row.takes_rest):
+                    message = f"the other strata leave nothing for `{row.name}`"
+                    yield Finding(
+                        case.at(f"stratum {row.name}"), message, "give it a share, and lower theirs"
+                    )
         return
     assert case.plan.strata
     rows, items = sized_rows(case.plan.strata), case.plan.population.items

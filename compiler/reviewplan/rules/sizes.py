@@ -9,11 +9,11 @@ from reviewplan.base import limits
 from reviewplan.base.diagnostics import Fix
 from reviewplan.base.wording import listing, percent, plural, points, stated_percent, stated_points
 from reviewplan.design.cells import declared_population
-from reviewplan.design.goals import claim_limit, method_half_width
+from reviewplan.design.goals import claim_limit, method_half_width, precision_size
 from reviewplan.design.margins import reviewed_parts, unreviewed_share
 from reviewplan.design.model import Design
 from reviewplan.design.solve import solve, stated_unreviewed_share
-from reviewplan.plan.model import TIERS
+from reviewplan.plan.model import TIERS, Plan
 from reviewplan.rules.case import Case
 from reviewplan.rules.registry import Finding, rule
 from reviewplan.stats.sizing import Part, approximate_half_width, exact_size
@@ -102,9 +102,18 @@ def sample_too_small(case: Case) -> Iterator[Finding]:
         sizes = listing((f"{s.name} {s.sample_size:,}" for s in freed.strata if s.sample_size), most=6)
         hint = f"change the rows' `review` to `min`{' and remove the total' * bool(plan.review)}, "
         hint, fix = hint + f"which solves to {freed.sample_size:,} reviews ({sizes})", None
+    if design.provisional and not plan.review:
+        hint += ". If the rows do not name every item, add the row `otherwise`"
     if design.unmet == ("precision",) and plan.sizing == "conservative":
         hint += _exact_way_out(design)
     yield Finding(case.at("review", "strata"), message, hint, label, fix)
+
+
+def _once_unfixed(plan: Plan) -> str:
+    """What else must change for a size solved without the plan's fixed counts to apply."""
+    steps = ["remove the plan's `review`"] * bool(plan.review)
+    steps += ["change the rows' `review` to `min`"] * (unfixed(plan).strata != plan.strata)
+    return f" if you also {listing(steps)}" if steps else ""
 
 
 def _exact_way_out(design: Design) -> str:
@@ -139,10 +148,10 @@ def approximate_tier(case: Case) -> Iterator[Finding]:
         yield Finding(
             case.at("sizing"),
             f"the normal approximation does not guarantee tier {plan.tier}'s {stated_points(half_width)}",
-            f"write `sizing exact`, which guarantees it with {exact:,} reviews, "
+            f"write `sizing exact`, which guarantees it with {exact:,} reviews{_once_unfixed(plan)}, "
             f"or trade the tier for `precision ±{half_width * 100}pp at {stated_percent(confidence)}`",
             plural(size, "review") if size else "",
-            case.rewrite("sizing", "sizing exact"),
+            None if _once_unfixed(plan) else case.rewrite("sizing", "sizing exact"),
         )
 
 
@@ -230,11 +239,13 @@ def interval_reaches_zero(case: Case) -> Iterator[Finding]:
         return
     if plan.half_width >= (rate := min(plan.expected, 1 - plan.expected)):
         statement = f"precision ±{stated_percent(rate / 2)[:-1]}pp at {stated_percent(plan.confidence)}"
+        size = precision_size(plan, rate / 2, declared_population(plan))
+        cost = f"about {size:,}" if size <= limits.SAMPLE else f"over {limits.SAMPLE:,}"
         yield Finding(
             case.at("expect"),
             f"an interval of {stated_points(plan.half_width)} around {stated_percent(rate)} reaches zero",
-            f"aim for half the rate, with `{statement}`",
-            fix=case.rewrite("target", statement),
+            f"aim for half the rate: `{statement}` takes {cost} reviews{_once_unfixed(plan)}",
+            fix=None if _once_unfixed(plan) or size > limits.SAMPLE else case.rewrite("target", statement),
         )
 
 
@@ -257,7 +268,10 @@ def unused_expectation(case: Case) -> Iterator[Finding]:
     if not (plan.expected and design) or design.unmet or (plan.claim and "unreachable-claim" in case.fired):
         return
     # Solving again would double the cost of the slowest plans, to learn what is plain.
-    if plan.sizing == "exact" and design.driver == "precision" and abs(plan.expected - Fraction(1, 2)) > 0.2:
+    far_from_half = abs(plan.expected - Fraction(1, 2)) > 0.2
+    if design.driver == "claim" or (
+        plan.sizing == "exact" and design.driver == "precision" and far_from_half
+    ):
         return
     without = solve(replace(plan, expected=None))
     if (without.strata, without.unmet) != (design.strata, design.unmet):
@@ -266,11 +280,11 @@ def unused_expectation(case: Case) -> Iterator[Finding]:
     if plan.sizing == "conservative" and not plan.is_triage and not case.waives("unused-expectation"):
         exact = solve(replace(unfixed(plan), sizing="exact")).sample_size
         if (saving := design.sample_size - exact) > 0:
-            hint = f"`sizing exact` would use it, and take {exact:,} reviews: {saving:,} fewer"
+            hint = f"`sizing exact` would use it, and take {exact:,} reviews: {saving:,} fewer{_once_unfixed(plan)}"
             end = case.at("expect")
             end = end._replace(line=end.end_line, column=end.end_column)
             add = Fix("Add sizing exact", end, "\nsizing exact")
-            fix = case.rewrite("sizing", "sizing exact") or add
+            fix = None if _once_unfixed(plan) else case.rewrite("sizing", "sizing exact") or add
     yield Finding(
         case.at("expect"), f"the sample is {design.sample_size:,} with or without this", hint, fix=fix
     )

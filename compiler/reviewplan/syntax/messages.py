@@ -1,10 +1,12 @@
 """Syntax errors in words."""
 
+import re
 import unicodedata
+from fractions import Fraction
 
 from reviewplan.base import limits
 from reviewplan.base.diagnostics import Diagnostic, Fix
-from reviewplan.base.wording import listing
+from reviewplan.base.wording import decimal, listing
 from reviewplan.syntax.forms import FORMS, POPULATION_LINES, RUBRIC_LINES
 from reviewplan.syntax.lexer import NEWLINE, keywords
 from reviewplan.syntax.tree import Node, SourceFile, Token
@@ -33,6 +35,13 @@ def unclosed(source: SourceFile, brace: Node | Token, before: Token) -> Diagnost
     return Diagnostic("syntax", "this block is never closed", source.span(brace), f"add a `}}` {where}")
 
 
+def last_comma(source: SourceFile, comma: Token) -> Diagnostic:
+    span = source.span(comma)
+    return Diagnostic(
+        "syntax", "nothing follows this comma", span, "remove it", fix=Fix("Remove this", span, "")
+    )
+
+
 def too_deep(source: SourceFile, place: Node | Token) -> Diagnostic:
     return Diagnostic(
         "out-of-range",
@@ -50,7 +59,8 @@ def unexpected(source: SourceFile, line: list[Token], found: Token, expected: se
         hint = f'end it with {quotes}. Text of several lines, or with quotes in it, goes between """ and """'
         return Diagnostic("syntax", "this text is never closed", span, hint)
     message = f"expected {_choices(expected)}, but found {_shown(found)}"
-    return Diagnostic("syntax", message, span, _advice(line, found, expected))
+    hint = _quoting_advice(source, line, found, expected) or _advice(line, found, expected)
+    return Diagnostic("syntax", message, span, hint)
 
 
 def _shown(token: Token) -> str:
@@ -78,6 +88,32 @@ def _choices(expected: set[str]) -> str:
     return listing(words + [phrase for kind, phrase in _IN_WORDS.items() if kind in shown], "or")
 
 
+def _quoting_advice(source: SourceFile, line: list[Token], found: Token, expected: set[str]) -> str | None:
+    at = line.index(found)
+    if at == 0 or (found.kind == "STRAY" and not found.text.isascii()):
+        return None
+    before = line[at - 1]
+    if before.kind == "STRING" and before.text.endswith('\\"'):
+        return 'text has no escapes: put text that holds quotes between """ and """'
+    if before.kind == "STRING" and "STRING" in expected and line[at - 2].text == "criterion":
+        return f"a short name goes before the question: `{FORMS['criterion']}`"
+    rest = re.match(r'[^\n#{},"]*', source.text[found.start : found.start + 80])
+    bare = rest[0].strip() if rest else ""
+    if found.kind in {"NAME", "NUMBER"} and "STRING" in expected and not {"NAME", "true"} & expected:
+        return f'text goes in quotes: "{bare}"'
+    runs_on = before.end == found.start and found.text not in {",", ";", "%", "=", "{", "}"} and bare
+    if (
+        runs_on
+        and before.kind in {"NAME", "NUMBER"}
+        and before.text not in keywords()
+        and "%" not in expected
+    ):
+        return f'what is not one word or number goes in quotes: "{before.text}{bare.split()[0]}"'
+    if found.kind == before.kind == "NAME" and "," in expected:
+        return f'put a comma between two names, or quotes around one: "{before.text} {found.text}"'
+    return None
+
+
 def _advice(line: list[Token], found: Token, expected: set[str]) -> str:
     at = line.index(found)
     before = line[at - 1] if at else found
@@ -90,6 +126,12 @@ def _advice(line: list[Token], found: Token, expected: set[str]) -> str:
         return "compare with `==`"
     if found.text == "%" and "pp" in expected:
         return f"a half-width is in percentage points: write ±{before.text}pp"
+    if expected == {"%"} and re.fullmatch(r"0\.\d{1,13}", before.text):
+        return (
+            f"rates are percentages: write {decimal(Fraction(before.text) * 100)}% if you mean that fraction"
+        )
+    if found.kind == "NUMBER" and "share" in expected:
+        return f"say what the number is: `share {found.text}%`, `items {found.text}` or `min {found.text}`"
     if found.kind == "NUMBER" and "NAME" in expected:
         return "a name that starts with a digit goes in quotes"
     if found.kind == "NAME" and "true" in expected:

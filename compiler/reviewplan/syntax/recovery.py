@@ -36,20 +36,25 @@ class Recovery:
     def _recover(self) -> None:
         machine = self.machine
         at = machine.position
-        found = Token(*self.lexemes[at])
+        found = self._token(at)
         expected = machine.accepts()
         too_deep = len(machine.states) > DEEPEST
         guess = closest(found.text, sorted(expected & keywords())) if found.kind == "NAME" else None
         if guess and not too_deep and not self._misplaced(found) and len(self.problems) < limits.PROBLEMS:
             self._report(messages.misspelt(self.source, found, guess))
-            self.lexemes[at] = ("NAME", guess, found.start)
+            self.lexemes[at] = (guess, found.text, found.start)
             return
 
         first = bisect.bisect_left(self.lexemes, machine.abandon_line(), key=itemgetter(2))
-        opening = Token(*self.lexemes[first])
+        opening = self._token(first)
         blocks = [part for part in machine.parts if part.kind == "{"]
         spare = self._closable[bisect.bisect_left(self._brace_starts, opening.start)] - len(blocks)
         *outer, inner = machine.line_choices()
+        if (comma := self._last_comma(first, at, [*outer, inner])) and len(self.problems) < limits.PROBLEMS:
+            self._report(messages.last_comma(self.source, self._token(comma)))
+            del self.lexemes[comma]
+            machine.position = first
+            return
         outer_line = opening.text not in inner and any(opening.text in choices for choices in outer)
         if spare < 0 and (outer_line or opening.kind == "END"):
             if self.complete:
@@ -58,7 +63,7 @@ class Recovery:
             machine.position = first
             return
 
-        line = [Token(*lexeme) for lexeme in self.lexemes[first : at + 2]]
+        line = [self._token(position) for position in range(first, min(at + 2, len(self.lexemes)))]
         self._report(
             messages.too_deep(self.source, found)
             if too_deep
@@ -77,6 +82,20 @@ class Recovery:
             # Without a line end, a block that is still open would send the parser back to this statement.
             self.lexemes.insert(machine.position, (NEWLINE, "", end[2] - 1))
         machine.shift_broken(Token("BROKEN", opening.text, opening.start))
+
+    def _token(self, position: int) -> Token:
+        """A misspelt keyword reads as the one that it was taken for."""
+        kind, text, start = self.lexemes[position]
+        return Token(kind, kind if kind in keywords() else text, start)
+
+    def _last_comma(self, first: int, error: int, line_choices: list[dict[str, int]]) -> int | None:
+        """The position of a comma that ends a list, and so has drawn the next statement into it."""
+        for comma in range(error - 2, max(error - 4, first), -1):
+            mark, line_end, (kind, text, _) = self.lexemes[comma : comma + 3]
+            starts_line = kind in {"END", "}"} or any(text in choices for choices in line_choices)
+            if (mark[0], line_end[0]) == (",", NEWLINE) and starts_line:
+                return comma
+        return None
 
     def _misplaced(self, found: Token) -> bool:
         """A keyword that starts a line belongs to another block, however like one of this block's it is."""
