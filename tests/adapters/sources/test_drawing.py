@@ -1,9 +1,9 @@
 import hashlib
+import itertools
 import json
 import random
 import signal
 import tempfile
-import threading
 from pathlib import Path
 
 import duckdb
@@ -319,14 +319,17 @@ def test_a_table_needs_an_engine_or_an_export():
     assert len(draw(None, 'table "logs"\nshow text', source=path).ids) == 3
 
 
-def test_an_interrupt_is_an_interrupt():
-    def interrupt(doing, share):
-        if threading.current_thread() is not threading.main_thread() and not sent:
-            sent.append(signal.raise_signal(signal.SIGINT))
+def test_an_interrupt_stops_a_long_query():
+    def interrupt_when_running(doing, share):
+        if next(calls):
+            signal.raise_signal(signal.SIGINT)
 
-    sent = []
-    with embedded.EmbeddedEngine(interrupt) as engine, pytest.raises(KeyboardInterrupt):
-        engine.rows("SELECT max(sha256(i::TEXT)) FROM range(1000000000) t(i)", "Working")
+    calls = itertools.count()
+    with embedded.EmbeddedEngine(interrupt_when_running) as engine:
+        with pytest.raises(KeyboardInterrupt):
+            engine.rows("SELECT max(sha256(i::TEXT)) FROM range(1000000000) t(i)", "Working")
+        calls = itertools.repeat(0)
+        assert engine.rows("SELECT 1", "Working") == [(1,)]
 
 
 def test_progress_is_told_and_no_file_is_left(folder, monkeypatch):

@@ -9,7 +9,7 @@ from reviewplan.plan.model import Plan
 from reviewplan.review.sheet import Content
 
 type Progress = Callable[[str, float | None], None]
-"""Told what is being done and, if known, the share of it that is done. Another thread may call it."""
+"""Told what is being done and, if known, the share of it that is done."""
 
 
 class SourceMissing(ReviewplanError):  # noqa: N818

@@ -2,8 +2,8 @@
 
 import re
 import tempfile
-import threading
 from collections.abc import Iterator, Mapping
+from concurrent import futures
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -63,8 +63,18 @@ class EmbeddedEngine(Engine):
             return scanner.table(files)
 
     def rows(self, query: str, doing: str) -> list[Any]:
-        with self._explained(), self._watched(doing):
-            return self._connection.execute(query).fetchall()
+        """In another thread: DuckDB can go minutes without looking for Ctrl-C, and this one can stop it."""
+        self.tell(doing)
+        with self._explained(), futures.ThreadPoolExecutor(1) as worker:
+            result = worker.submit(lambda: self._connection.execute(query).fetchall())
+            try:
+                while not futures.wait([result], 0.1).done:
+                    percent = self._connection.query_progress()
+                    self.tell(doing, percent / 100 if percent >= 0 else None)
+            finally:
+                while not futures.wait([result], 0.01).done:
+                    self._connection.interrupt()
+            return result.result()
 
     def keep(self, query: str, doing: str) -> str:
         """In a file, so that memory does not grow with the source."""
@@ -88,24 +98,6 @@ class EmbeddedEngine(Engine):
         return False
 
     @contextmanager
-    def _watched(self, doing: str) -> Iterator[None]:
-        done = threading.Event()
-
-        def watch() -> None:
-            while not done.wait(0.1):
-                percent = self._connection.query_progress()
-                self.tell(doing, percent / 100 if percent >= 0 else None)
-
-        self.tell(doing)
-        watcher = threading.Thread(target=watch, daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            done.set()
-            watcher.join()
-
-    @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
@@ -113,11 +105,6 @@ class EmbeddedEngine(Engine):
             raise self._explain(str(error)) from error
         except UnicodeDecodeError as error:  # DuckDB's own message quoted the bytes at fault.
             raise self._explain(error.object.decode(errors="replace")) from error
-        except RuntimeError as error:
-            if str(error) != "Query interrupted":
-                raise
-            self._connection.interrupt()
-            raise KeyboardInterrupt from None
 
     def _explain(self, message: str) -> ReviewplanError:
         """DuckDB's messages quote the row's text and advise on its own options, so few are passed on."""
