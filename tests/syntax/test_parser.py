@@ -127,6 +127,7 @@ def test_recovery_always_reaches_the_end():
         "tier",
         "low",
         "pass",
+        "where",
         "a",
         '"x"',
         '"',
