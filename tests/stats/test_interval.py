@@ -100,6 +100,8 @@ def test_numpy_integers_do_not_overflow():
         (([10, None], [5, 5], [0, 0]), {}, "stratum 2 .* shares="),
         (([None, None], [5, 5], [0, 0]), {"shares": [1, float("nan")]}, "stratum 2 .* share must be"),
         (([9, 9], [5, 5], [0, 0]), {"shares": [None, 1]}, "stratum 1 .* share must be"),
+        (([None, None], [5, 5], [1, 0]), {"shares": [1e-300, 1e-300]}, "stratum 1 .* share must be"),
+        (([9, 9], [5, 5], [1, 0], 1e-20), {"side": "upper"}, "such as 0.95"),
         (([None, None], [5, 5], [0, 0]), {"shares": [1]}, "shares has 1"),
         (([10, 10], [5], [0, 0]), {}, "sizes has 2, sampled has 1"),
         (([], [], []), {}, "empty"),
@@ -111,6 +113,12 @@ def test_numpy_integers_do_not_overflow():
 def test_impossible_arguments(arguments, keywords, message):
     with pytest.raises(ValueError, match=message):
         exact_interval(*arguments, **keywords)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stratum_of_next_to_no_weight_changes_next_to_nothing():
+    both = exact_interval([None, None], [5, 5], [3, 4], shares=[1e-20, 1])
+    assert both.upper == pytest.approx(exact_interval([None], [5], [4]).upper, abs=0.005)
 
 
 def test_common_plans_need_no_numpy():

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from by_enumeration import at_most
 from reviewplan.stats.counts import Urn
 from reviewplan.stats.interval import exact_interval
 from reviewplan.stats.levels import z_score
 from reviewplan.stats.single import upper_count, upper_rate
+from support.by_enumeration import at_most
 
 
 def test_bounds_match_exactcione(shared):

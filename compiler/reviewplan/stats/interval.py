@@ -15,6 +15,8 @@ METHOD = 1
 """Raise this with any change that moves a bound, so that stored results can say which method made them."""
 LARGEST_SIZE = 10**18
 LARGEST_SAMPLE = 10**7
+LARGEST_SHARE = 10**30
+"""Far beyond this, or its inverse, products of weights would leave the range of a float."""
 
 type Side = Literal["both", "lower", "upper"]
 
@@ -47,7 +49,7 @@ def exact_interval(
     needed if one of several is unlimited. `side="upper"` gives a one-sided upper bound with a lower bound of
     0, and `side="lower"` the reverse. Impossible arguments raise a ValueError.
     """
-    if not 0 < confidence < 1:
+    if not 0 < 1 - float(confidence) < 1:
         raise ValueError(f"confidence must lie between 0 and 1, such as 0.95, and is {confidence}")
     if side not in {"both", "lower", "upper"}:
         raise ValueError(f"side must be 'both', 'lower' or 'upper', and is {side!r}")
@@ -117,8 +119,10 @@ def _checked_stratum(size: int | None, sampled: int, hits: int, share: Rate | No
         if population is None and not alone:
             raise ValueError("it is unlimited, so give every stratum's share with shares=[...]")
         return Stratum(1 if population is None else population, population, sampled, hits)
-    if not 0 <= share < math.inf:
-        raise ValueError(f"its share must be 0 or more, and is {share}")
+    if share != 0 and not 1 / LARGEST_SHARE <= share <= LARGEST_SHARE:
+        raise ValueError(
+            f"its share must be 0, or from {1 / LARGEST_SHARE:.0e} to {LARGEST_SHARE:.0e}, and is {share}"
+        )
     return Stratum(0 if population == 0 else as_fraction(share), population, sampled, hits)
 
 

@@ -10,13 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from by_enumeration import largest_unrejected
 from reviewplan.stats.interval import exact_interval
 from reviewplan.stats.strata import Stratum, estimated_total
 from reviewplan.stats.stratified import recursion
 from reviewplan.stats.stratified.elementary import rough_upper, spotless_upper
 from reviewplan.stats.stratified.recursion import recursive_upper
 from reviewplan.stats.stratified.tilting import tilted_upper
+from support.by_enumeration import largest_unrejected
 
 
 @st.composite

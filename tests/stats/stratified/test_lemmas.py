@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
-from by_enumeration import chance
 from reviewplan.stats.strata import Stratum
 from reviewplan.stats.stratified.hypergeometric import UNLIMITED, log_chance, tilted
 from reviewplan.stats.stratified.majorant import GENTLEST, Sharpening, transform
 from reviewplan.stats.stratified.options import STEEPEST, Scaled
+from support.by_enumeration import chance
 
 
 def tilted_by_definition(size, sample, hits, tilt):

@@ -54,7 +54,7 @@ def tilted(size: Floats, sample: Floats, hits: Floats, odds: Floats) -> tuple[Fl
     linear = misses - sample + odds * (hits + sample + 2)
     constant = odds * (hits + 1) * (sample + 1)
     root = np.sqrt(linear**2 + 4 * (1 - odds) * constant) + np.abs(linear)
-    mode = np.floor(np.where(linear >= 0, 2 * constant / root, root / np.maximum(2 - 2 * odds, 1e-300)))
+    mode = np.floor(np.where(linear >= 0, 2 * constant / root, root / np.maximum(2 - 2 * odds, 1e-100)))
     mode = np.clip(mode, np.maximum(sample - misses, 0), np.minimum(sample, hits))
     seen_misses, unseen_hits, unseen_misses = sample - mode, hits - mode, misses - (sample - mode)
     # Each of the four counts is a sum of independent trials, so the variance is at most the mean of each.
