@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import beta, hypergeom
 
-from report_examples import design, make_run, rating, results_of
 from reviewplan.review.analysis import analyse
 from reviewplan.review.gates import against_claim, against_completeness
 from reviewplan.review.model import ADJUDICATOR, Rating
 from reviewplan.review.results import OtherRun
 from reviewplan.review.verdicts import item_states
+from support.report_examples import design, make_run, rating, results_of
 
 
 def claiming(claim):

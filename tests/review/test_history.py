@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from report_examples import make_run
 from reviewplan.review.history import other_runs
+from support.report_examples import make_run
 
 
 def draws(*changes):

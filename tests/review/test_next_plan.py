@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from report_examples import design, files_of, results_of
+from reviewplan.design.solve import solve
+from support.report_examples import design, files_of, results_of
 
 ROWS = "strata by topic {\na share 90%\nb share 10% min 40\n}"
 
@@ -37,13 +38,42 @@ def test_the_lines_compile_to_the_size_that_the_report_gives(lines, failures):
     assert f" {size} reviews**" in text
 
 
-@pytest.mark.parametrize("effort", ["", "min 30", "census"])
-def test_with_many_strata_the_lines_compile_to_at_least_that_size(effort):
+def many_strata(effort, more=""):
     rows = "\n".join(f"s{n} items {900 + n} {effort if n == 3 else ''}" for n in range(13))
-    lines = f"tier moderate\ndouble_code 10%\nstrata by topic {{\n{rows}\n}}"
+    return f"tier moderate\ndouble_code 10%\n{more}\nstrata by topic {{\n{rows}\n}}"
+
+
+@pytest.mark.parametrize("more", ["", "budget 900 ratings"])
+@pytest.mark.parametrize("effort", ["", "min 30", "review 60", 'unreviewed "Sealed"'])
+def test_with_many_strata_the_lines_compile_to_at_least_that_size(effort, more):
+    lines = many_strata(effort, more)
     edit = results_of(sample(37), design(lines)).next_plan
     assert edit.provisional and not edit.errors
     assert 100 < edit.sample_size <= design("\n".join([lines, *edit.add])).sample_size
+
+
+@pytest.mark.parametrize(
+    ("effort", "more", "error"),
+    [
+        ('unreviewed "Sealed"', "claim unacceptable below 12%", "unreachable-claim"),
+        ('unreviewed "Sealed"', "claim unacceptable below 13.5%\nbudget 900 ratings", "over-budget"),
+        ("", "claim unacceptable below 6%\nbudget 900 ratings", "over-budget"),
+    ],
+)
+def test_with_many_strata_lines_that_would_be_refused_are_still_caught(effort, more, error):
+    assert results_of(sample(37), design(many_strata(effort, more))).next_plan.errors == (error,)
+
+
+def test_a_small_population_that_the_plan_did_not_size_gets_the_size_that_it_will_draw():
+    lines = "tier moderate\ndouble_code 10%"
+    edit = results_of({"all": (120, ["fp"] * 6 + ["pp"] * 114)}, design(lines)).next_plan
+    drawn = solve(design("\n".join([lines, *edit.add])).plan, {"all": 120})
+    assert edit.sample_size == drawn.sample_size < 100
+
+
+def test_a_spotless_run_is_not_told_to_grow_for_a_failure_that_it_never_had():
+    solved = design("tier low\ndouble_code 10%\nclaim unacceptable below 1%")
+    assert files_of(sample(0, 299), solved)["report.md"].endswith("Leave the plan as it is.\n")
 
 
 @pytest.mark.parametrize(("failures", "rate"), [(0, "0.14%"), (36, "4.9%"), (37, "5.1%"), (100, "14%")])

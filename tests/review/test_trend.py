@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 import pytest
 from scipy.stats import beta
 
-from report_examples import RUBRIC, design, make_run
 from reviewplan.render.report.trend import trend_files, trend_rows
 from reviewplan.review.trend import trend
+from support.report_examples import RUBRIC, design, make_run
 
 
 def week(name, failures, solved=None, *, unrated=0, **draw):

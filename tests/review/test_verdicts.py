@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from report_examples import design, make_run, rating
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.review.model import ADJUDICATOR, Rating
 from reviewplan.review.verdicts import item_states
+from support.report_examples import design, make_run, rating
 
 
 def state(letters, *more):

@@ -55,6 +55,7 @@ def analyse(run: Run, states: Sequence[ItemState], others: Sequence[OtherRun] = 
         claim=claim_result(plan.claim, counts, plan.confidence) if plan.claim and plan.confidence else None,
         score=score(plan.half_width, overall, strata, progress, registered) if plan.half_width else None,
         critical_failures=tuple(_critical_item(state) for state in states if state.critical),
+        uncounted_critical=tuple(state.item.id for state in states if state.uncounted_critical),
         strata=strata,
         criteria=_criteria(plan.rubric, states, counted),
         agreement=_agreement(plan, states),

@@ -50,7 +50,7 @@ def findings(
 
 
 def _is_finding(state: ItemState) -> bool:
-    if state.critical:
+    if state.critical or state.uncounted_critical:
         return True
     if verdict := state.verdict:
         return verdict != "acceptable"

@@ -48,12 +48,13 @@ def _quick_to_solve(plan: Plan) -> Plan:
     """
     if not plan.strata or len(plan.strata.rows) <= _STRATA_TO_SOLVE:
         return plan
-    if plan.claim and not claim_limit(plan, stated_unreviewed_share(plan)):
+    unreviewed, whole = stated_unreviewed_share(plan), declared_population(plan)
+    if plan.claim and not claim_limit(plan, unreviewed):
         # It is refused whatever its size, so the quickest method will do.
         return replace(plan, sizing="conservative")
     rows = tuple(replace(row, share=None, items=None) for row in plan.strata.rows)
     each = plan.strata.each and replace(plan.strata.each, share=None, items=None)
-    population = replace(plan.population, items=declared_population(plan))
+    population = replace(plan.population, items=whole and max(round(whole * (1 - unreviewed)), 1))
     unsized = replace(plan, population=population, strata=replace(plan.strata, rows=rows, each=each))
     efforts = [effort_of(plan.strata, row) for row in plan.strata.rows]
     constrained = plan.budget or any(effort.exactly or effort.unreviewed for effort in efforts)

@@ -52,6 +52,10 @@ class Tally:
     def half_width(self) -> float:
         return 0.0 if self.lower is None or self.upper is None else (self.upper - self.lower) / 2
 
+    @property
+    def is_census(self) -> bool:
+        return self.sampled == self.population
+
 
 @dataclass(frozen=True, slots=True)
 class Overall(Tally):
@@ -205,6 +209,8 @@ class Results:
     claim: ClaimResult | None
     score: Score | None
     critical_failures: tuple[CriticalItem, ...]
+    uncounted_critical: tuple[str, ...]
+    """Ids of items that failed a critical criterion only in a rating that does not count."""
     strata: tuple[StratumResult, ...]
     criteria: tuple[CriterionResult, ...]
     agreement: AgreementResult
@@ -217,6 +223,10 @@ class Results:
     waivers: dict[str, str]
     other_runs: tuple[OtherRun, ...]
     next_plan: NextPlan | None
+
+    @property
+    def unreviewed(self) -> list[StratumResult]:
+        return [stratum for stratum in self.strata if stratum.population and not stratum.sampled]
 
     @property
     def earlier_tries(self) -> list[str]:

@@ -53,6 +53,8 @@ class ItemState:
     ticket: str | None
     uncounted: int
     """Finished ratings for which no place was left."""
+    uncounted_critical: bool
+    """Whether a rating that does not count is the only one to report a critical failure."""
 
     @property
     def counted(self) -> list[Counted]:
@@ -169,15 +171,18 @@ def _state(
     heard = assigned + [name_key(place.rating.reviewer) for place in counted if not place.as_assigned]
     if disputed:
         heard.append(ADJUDICATOR)
+    critical = _critical_failures([histories[name] for name in heard if name in histories], decision, judge)
+    unheard = [history[-1:] for name, history in histories.items() if name not in heard]
     return ItemState(
         item,
         places,
         disputed,
         decision,
-        _critical_failures([histories[name] for name in heard if name in histories], decision, judge),
+        critical,
         rulings[-1].disposition if rulings else None,
         rulings[-1].ticket if rulings else None,
         len(spare),
+        bool(unheard and not critical and _critical_failures(unheard, None, judge)),
     )
 
 

@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from report_examples import design, files_of, rating
 from reviewplan.adapters.schemas import validator
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.render.report.skeleton import BLANK, fill, skeleton
 from reviewplan.review.model import ADJUDICATOR, Rating
 from reviewplan.review.results import OtherRun
+from support.report_examples import design, files_of, rating
 
 HOSTILE = "`{{run}}` {{ 7 * 7 }} | <script>alert(1)</script> ![x](overall.svg) *a* &amp;"
 FULL = "tier low\ndouble_code 10%\nclaim unacceptable below 10%\nstrata by topic"
@@ -97,6 +97,31 @@ def test_no_failures_in_300_is_not_a_zero_rate():
     text = summary(files_of({"a": (10**9, ["pp"] * 300)}, design(FULL)))
     assert "between 98.77% and 100%" in text
     assert "At worst 1.00% are unacceptable" in text
+
+
+@pytest.mark.parametrize("population", [200, 202])
+def test_only_a_census_is_said_to_have_reviewed_every_item(population):
+    text = files_of({"a": (population, ["pp"] * 200)}, design(FULL))["report.md"]
+    assert "100%, with no margin" in text
+    assert bool(re.search("(?<!nearly )every item was reviewed", text, re.IGNORECASE)) == (population == 200)
+
+
+def test_unreviewed_strata_are_named_at_the_top():
+    text = summary(files_of({"a": (960, ["pp"] * 90), "shut": (40, [])}, design(FULL)))
+    assert "No one reviewed “shut”, so 4.0% of the population (40 items) counts as unknown." in text
+
+
+def test_a_critical_criterion_that_could_not_be_judged_is_said_beside_the_failures():
+    assert "could not judge “safe” on 2 items" in summary(files_of({"a": (3, ["pu", "pu", "up"])}))
+
+
+@pytest.mark.parametrize("reviewer", ["eve", ADJUDICATOR])
+def test_a_critical_failure_in_a_rating_that_does_not_count_is_still_heard_of(reviewer):
+    files = files_of({"a": (90, ["pp", "pp"])}, more=[rating("a1", reviewer, "pf")])
+    results = json.loads(files["results.json"])
+    assert (results["critical_failures"], results["uncounted_critical"]) == ([], ["a1"])
+    assert "No counted critical failures" in summary(files)
+    assert "look at a1 in the findings" in summary(files)
 
 
 def test_a_bound_near_100_is_not_rounded_to_it():

@@ -1,14 +1,13 @@
 """What would raise each part of the score, and what to change in the plan. All return Markdown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 from reviewplan.base.wording import listing, plural, points, stated_points
 from reviewplan.render.environment import render
-from reviewplan.render.markdown import markdown_text
-from reviewplan.render.report.phrases import sentence
+from reviewplan.render.report.phrases import how_fully_reviewed, sentence, stratum_names
 from reviewplan.review.gates import owed_work
-from reviewplan.review.results import Results, Score, StratumResult, Task
+from reviewplan.review.results import Results, Score, Task
 from reviewplan.review.score import attained
 
 
@@ -32,7 +31,7 @@ def score_summary(score: Score, remedy: dict[str, str]) -> str:
 def precision(results: Results, target: Fraction) -> str:
     overall = results.overall
     if not overall.half_width:
-        return "Every item was reviewed, so there is no margin."
+        return f"There is no margin, as {how_fully_reviewed(overall)}."
     met = attained(target, overall)
     outcome = "meets" if met == 1 else "just misses" if met > 0.95 else "misses"
     return f"The interval's margin, half its width, is {points(overall.half_width)}, which {outcome} that."
@@ -50,8 +49,8 @@ def _breadth(results: Results) -> Iterator[str]:
         yield f"have the adjudicator decide {plural(undecided, 'disputed item')}"
     if unjudged := overall.unknown - undecided:
         yield f"give reviewers what they need to judge the {plural(unjudged, 'unknown item')}"
-    if unreviewed := [s for s in results.strata if s.population and not s.sampled]:
-        yield f"review {_names(unreviewed)} in the next run"
+    if results.unreviewed:
+        yield f"review {stratum_names(results.unreviewed)} in the next run"
 
 
 def _precision(results: Results, target: Fraction) -> Iterator[str]:
@@ -67,7 +66,7 @@ def _precision(results: Results, target: Fraction) -> Iterator[str]:
         ways += ["leave fewer unknown"] * bool(overall.unknown_share)
         yield f"{listing(ways, 'or')}, until the margin is {stated_points(target)}"
     if wide:
-        yield f"sample more of {_names(wide)}, or leave fewer unknown there"
+        yield f"sample more of {stratum_names(wide)}, or leave fewer unknown there"
 
 
 def _integrity(results: Results) -> Iterator[str]:
@@ -84,7 +83,3 @@ def _adherence(results: Results) -> Iterator[str]:
         yield f"collect {owed_work(results.progress)}"
     if results.progress.second_ratings == Task(0, 0):
         yield "have some items rated twice, with `double_code 10%` in the plan"
-
-
-def _names(strata: Iterable[StratumResult]) -> str:
-    return listing((f"“{markdown_text(stratum.name)}”" for stratum in strata), most=3)

@@ -16,7 +16,7 @@ from reviewplan.review.results import CriticalItem, Results, StratumResult
 
 def blanks(plan: Plan, draw: Draw, results: Results) -> dict[str, str]:
     return (
-        _opening(results)
+        _opening(plan, results)
         | _counts(results)
         | _criteria(plan, results)
         | agreement_blanks(results)
@@ -25,12 +25,12 @@ def blanks(plan: Plan, draw: Draw, results: Results) -> dict[str, str]:
     )
 
 
-def _opening(results: Results) -> dict[str, str]:
+def _opening(plan: Plan, results: Results) -> dict[str, str]:
     cautions = list(summary.cautions(results))
     return {
         "headline": summary.headline(results),
         "critical_count": summary.critical_count(results),
-        "critical_summary": summary.critical_summary(results),
+        "critical_summary": summary.critical_summary(plan, results),
         "caution_count": plural(len(cautions), "caution") if cautions else "No cautions",
         "cautions": " ".join(cautions) or "The review is complete, and kept to its registered plan.",
     }
@@ -115,7 +115,7 @@ def _measurement(plan: Plan, results: Results) -> dict[str, str]:
     if claim := results.claim:
         filled["claim_verdict"] = claim.verdict
         filled["claim_sentence"] = summary.claim_sentence(plan, claim)
-        filled["claim_bound"] = summary.claim_bound(claim, plan.confidence)
+        filled["claim_bound"] = summary.claim_bound(claim, overall, plan.confidence)
         if claim.verdict == "supported" and against_claim(results):
             filled["claim_bound"] += " **Do not rely on this: see the cautions.**"
     return filled

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from reviewplan.plan.model import Plan
 from reviewplan.render.environment import render
-from reviewplan.render.report.summary import cautions
+from reviewplan.render.report.summary import cautions, unjudged_critical
 from reviewplan.review.gates import against_claim
 from reviewplan.review.results import Results
 
@@ -43,7 +43,8 @@ def _tones(plan: Plan, results: Results) -> Iterator[str]:
         yield "bad" if results.claim.verdict == "refuted" else "warn" if against_claim(results) else "good"
     if any(criterion.critical for criterion in plan.rubric):
         standing = any(failure.standing for failure in results.critical_failures)
-        yield "bad" if standing else "faint" if results.overall.unrated else "good"
+        unsure = results.overall.unrated or results.uncounted_critical or unjudged_critical(plan, results)
+        yield "bad" if standing else "faint" if unsure else "good"
     yield "warn" if any(cautions(results)) else "good"
     yield "link"
 

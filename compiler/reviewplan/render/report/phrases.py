@@ -1,10 +1,12 @@
 """Rates, bounds and score parts as a report writes them."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 
-from reviewplan.base.wording import percent
-from reviewplan.review.results import Overall
+from reviewplan.base.wording import listing, percent
+from reviewplan.render.markdown import markdown_text
+from reviewplan.review.results import Overall, StratumResult
 from reviewplan.stats.apportion import largest_remainder
 
 NOTHING = "–"
@@ -38,7 +40,12 @@ def span(lower: float | None, upper: float | None) -> str:
     """An interval, rounded outwards."""
     if lower is None or upper is None:
         return NOTHING
-    return "exact" if lower == upper else f"{percent(lower, 'down')} to {percent(upper, 'up')}"
+    return "no margin" if lower == upper else f"{percent(lower, 'down')} to {percent(upper, 'up')}"
+
+
+def how_fully_reviewed(overall: Overall) -> str:
+    """Why an interval has no width. A sample that is all alike needs only to come near a census."""
+    return f"{'every' if overall.is_census else 'nearly every'} item was reviewed"
 
 
 def opposite(value: float) -> float:
@@ -49,6 +56,10 @@ def opposite(value: float) -> float:
 def part(value: float) -> str:
     """A part of the score, rounded down as the score is."""
     return f"{math.floor(Fraction(str(value)) * 100) / 100:.2f}"
+
+
+def stratum_names(strata: Iterable[StratumResult]) -> str:
+    return listing((f"“{markdown_text(stratum.name)}”" for stratum in strata), most=3)
 
 
 def sentence(clause: str) -> str:

@@ -8,7 +8,7 @@ from reviewplan.base.wording import Rounding, listing, percent, plural, stated_p
 from reviewplan.plan.model import Plan
 from reviewplan.render.environment import render
 from reviewplan.render.markdown import markdown_text
-from reviewplan.render.report.phrases import shares
+from reviewplan.render.report.phrases import how_fully_reviewed, shares, stratum_names
 from reviewplan.review.gates import PAIRS_TO_JUDGE, owed_work
 from reviewplan.review.results import ClaimResult, CriticalItem, Overall, Results
 
@@ -26,7 +26,7 @@ def headline(results: Results) -> str:
 def bounds(overall: Overall) -> str:
     lower, upper = overall.lower or 0, overall.upper or 0
     if lower == upper:
-        return f"{shares(overall)['acceptable']}, with no margin, as every item was reviewed"
+        return f"{shares(overall)['acceptable']}, with no margin, as {how_fully_reviewed(overall)}"
     return f"between {percent(lower, 'down')} and {percent(upper, 'up')}"
 
 
@@ -34,8 +34,8 @@ def claim_sentence(plan: Plan, claim: ClaimResult) -> str:
     return render("report/claim-sentence.md.j2", claim=plan.claim, verdict=claim.verdict).strip()
 
 
-def claim_bound(claim: ClaimResult, confidence: Fraction) -> str:
-    if claim.lower == claim.upper:
+def claim_bound(claim: ClaimResult, overall: Overall, confidence: Fraction) -> str:
+    if overall.is_census and claim.lower == claim.upper:
         return "Every item was reviewed, so the rate is known."
     least, most = _beside(claim.limit, claim.lower, "down"), _beside(claim.limit, claim.upper, "up")
     worst, best = (most, least) if claim.side == "unacceptable" else (least, most)
@@ -64,12 +64,27 @@ def critical_count(results: Results) -> str:
     count = len(results.critical_failures)
     if count:
         return plural(count, "critical failure")
+    if results.uncounted_critical:
+        return "No counted critical failures"
     return "No critical failures so far" if results.overall.unrated else "No critical failures"
 
 
-def critical_summary(results: Results) -> str:
+def unjudged_critical(plan: Plan, results: Results) -> str:
+    return listing(
+        f"“{markdown_text(found.name)}” on {plural(found.unknown, 'item')}"
+        for criterion, found in zip(plan.rubric, results.criteria, strict=True)
+        if criterion.critical and found.unknown
+    )
+
+
+def critical_summary(plan: Plan, results: Results) -> str:
+    unjudged = unjudged_critical(plan, results)
+    return _critical_status(results) + (f" Reviewers could not judge {unjudged}." if unjudged else "")
+
+
+def _critical_status(results: Results) -> str:
     fates = Counter(map(fate, results.critical_failures))
-    partial = results.overall.sampled < results.overall.population
+    partial = not results.overall.is_census
     if not fates:
         return "That does not rule them out beyond the sample." if partial else "Every item is in the sample."
     order = ("still open", "fixed", "tracked", "accepted", "overruled", "withdrawn")
@@ -89,12 +104,23 @@ def cautions(results: Results) -> Iterator[str]:
             f"Agreement is low: reviewers gave the same verdict on only {agreement.agreed:,} of "
             f"{plural(agreement.pairs, 'pair')} of ratings{share}, {reading}."
         )
+    if ids := results.uncounted_critical:
+        yield (
+            "A rating that does not count reports a critical failure: look at "
+            f"{listing(map(markdown_text, ids), most=5)} in the findings."
+        )
     if tries := results.earlier_tries:
         yield f"This is not the first sample of these items: run {markdown_text(tries[0])} came before it."
     if not results.registered:
         yield "The draw is unregistered, so nothing shows that the plan came before the data."
     if not results.complete:
         yield f"The review still lacks {owed_work(results.progress)}."
+    if results.purpose == "measurement" and (unreviewed := results.unreviewed):
+        count = sum(stratum.population for stratum in unreviewed)
+        yield (
+            f"No one reviewed {stratum_names(unreviewed)}, so {percent(count / results.overall.population)} "
+            f"of the population ({plural(count, 'item')}) counts as unknown."
+        )
     if count := len(deviations(results)):
         yield f"The report lists [{plural(count, 'deviation')} from the plan](#deviations-from-the-plan)."
     if results.waivers:
