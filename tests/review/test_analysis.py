@@ -1,6 +1,7 @@
 import itertools
 import math
 from dataclasses import astuple, replace
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,8 @@ from reviewplan.review.gates import against_claim, against_completeness
 from reviewplan.review.model import ADJUDICATOR, Rating
 from reviewplan.review.results import OtherRun
 from reviewplan.review.verdicts import item_states
+from reviewplan.stats.claims import bearable_failures
+from reviewplan.stats.sizing import Part
 from support.report_examples import design, make_run, rating, results_of
 
 
@@ -215,3 +218,17 @@ def test_no_claim_passes_no_gate():
 def test_the_digest_follows_the_ratings():
     digests = [results_of({"a": (9, [letters])}).inputs_digest for letters in ("pp", "pp", "fp")]
     assert digests[0] == digests[1] != digests[2]
+
+
+@pytest.mark.parametrize("claim", ["unacceptable below 14.46%", "acceptable above 85.54%"])
+def test_the_failures_that_the_protocol_allows_are_borne_where_the_bound_dips(claim):
+    sizes, sampled = [1908, 26495, 29301, 44, 1461, 2504], [3, 43, 47, 30, 2, 4]
+    failures, limit = [2, 0, 2, 0, 2, 2], Fraction("0.1446")
+    parts = [Part(Fraction(size, sum(sizes)), size, n) for size, n in zip(sizes, sampled, strict=True)]
+    assert bearable_failures(parts, limit, 0.95) == sum(failures)
+    strata = {
+        f"s{size}-": (size, ["fp"] * x + ["pp"] * (n - x))
+        for size, n, x in zip(sizes, sampled, failures, strict=True)
+    }
+    solved = design(f"tier low\ndouble_code 10%\nclaim {claim}")
+    assert results_of(strata, solved).claim.verdict == "supported"

@@ -10,7 +10,9 @@ from reviewplan.plan.model import Claim
 from reviewplan.review.model import DrawnStratum, Run
 from reviewplan.review.results import ClaimResult, ClaimVerdict, Overall, StratumResult, stored, stored_bounds
 from reviewplan.review.verdicts import ItemState, Verdict
+from reviewplan.stats.claims import worst_placed
 from reviewplan.stats.interval import exact_interval
+from reviewplan.stats.sizing import Part
 
 
 class Counts(NamedTuple):
@@ -59,13 +61,33 @@ def overall_result(counts: Sequence[Counts], confidence: Fraction | None) -> Ove
 
 def claim_result(claim: Claim, counts: Sequence[Counts], confidence: Fraction) -> ClaimResult:
     lower, upper = _bounds(counts, confidence, claim.side)
+    if _verdict(claim, lower, upper) == "inconclusive":
+        # The protocol's promise rests on the bound for the worst placement. That holds here too, and
+        # now and then its search ends a little tighter.
+        least, most = _bounds(_placed_worst(counts), confidence, claim.side)
+        lower, upper = (max(lower, least), upper) if claim.side == "acceptable" else (lower, min(upper, most))
+    verdict = _verdict(claim, lower, upper)
+    return ClaimResult(verdict, claim.side, float(claim.limit), *stored_bounds(lower, upper))
+
+
+def _verdict(claim: Claim, lower: float, upper: float) -> ClaimVerdict:
     # A bound is a ratio of whole numbers rounded once, so it equals the limit's float when it is the limit.
     limit = float(claim.limit)
     holds, fails = (
         (lower > limit, upper <= limit) if claim.side == "acceptable" else (upper < limit, lower >= limit)
     )
-    verdict: ClaimVerdict = "supported" if holds else "refuted" if fails else "inconclusive"
-    return ClaimResult(verdict, claim.side, limit, *stored_bounds(lower, upper))
+    return "supported" if holds else "refuted" if fails else "inconclusive"
+
+
+def _placed_worst(counts: Sequence[Counts]) -> list[Counts]:
+    """As many items that are not known to be acceptable, in the sampled strata where each weighs most."""
+    sampled = [c for c in counts if 0 < c.sampled < c.population]
+    parts = [Part(Fraction(c.population), c.population, c.sampled) for c in sampled]
+    placed = worst_placed(parts, sum(c.sampled - c.acceptable for c in sampled))
+    return [c for c in counts if c.sampled in {0, c.population}] + [
+        Counts(c.population, c.sampled, c.sampled - failures, failures, 0, 0)
+        for c, failures in zip(sampled, placed, strict=True)
+    ]
 
 
 @lru_cache(maxsize=1024)

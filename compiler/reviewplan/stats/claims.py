@@ -91,7 +91,7 @@ def bearable_failures(parts: Sequence[Part], limit: Rate, confidence: Rate) -> i
     limit, tail, sample = as_fraction(limit), tail_of(confidence, 1), sum(p.sample for p in parts)
 
     def too_many(failures: int) -> bool:
-        return not _supports(strata_of(parts, _worst_placed(parts, failures)), limit, tail)
+        return not _supports(strata_of(parts, worst_placed(parts, failures)), limit, tail)
 
     # Start from the answer for a population sampled throughout as thinly as its thinnest stratum.
     thinnest = math.ceil(min((p.sample / p.share for p in parts if p.share), default=0))
@@ -130,7 +130,7 @@ def _pooled(strata: Sequence[Stratum]) -> Stratum:
     )
 
 
-def _worst_placed(parts: Sequence[Part], failures: int) -> list[int]:
+def worst_placed(parts: Sequence[Part], failures: int) -> list[int]:
     """Failures in the strata where each one stands for the most items."""
     placed = [0] * len(parts)
     for index in sorted(range(len(parts)), key=lambda i: parts[i].sample / (parts[i].share or 1)):
