@@ -9,9 +9,9 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from drawn_from import draw, lowest_keys, refusal, replies, write
 from reviewplan.adapters.sources.engines import embedded
 from reviewplan.adapters.sources.model import ContentMissing, SourceMissing
+from support.sources import draw, lowest_keys, refusal, replies, write
 
 BY_TASK = "strata by task"
 

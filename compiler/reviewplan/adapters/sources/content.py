@@ -18,11 +18,11 @@ DEEPEST = 100
 """JSON nested deeper than this is shown as text."""
 
 
-def fetch(source: Opened, ids: Sequence[str]) -> dict[str, Values]:
+def fetch(source: Opened, ids: Sequence[str], *, trim: bool = True) -> dict[str, Values]:
     """A list or an object is itself, and any other value is its text, which every format agrees on."""
     frame, fields = source.frame, source.show + source.attach
     found: dict[str, Values] = {}
-    for item, *forms in source.engine.rows(frame.texts(ids, fields), "Fetching the drawn items"):
+    for item, *forms in source.engine.rows(frame.texts(ids, fields, trim=trim), "Fetching the drawn items"):
         if item in found:
             raise ReviewplanError(
                 f"the id {quoted([item])} is repeated in {frame.table.name}", "keep one row for each id"

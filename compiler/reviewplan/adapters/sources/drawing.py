@@ -159,7 +159,10 @@ class Source:
         """One pass over the source serves both the sheets and the fingerprint."""
         lowest = [item for (item,) in self._rows(self._census.items.lowest_ids(WITNESSES), "Drawing")]
         wanted = sorted({*ids, *lowest})
-        values = content.fetch(self._population, wanted)
+        # Few sources pad their ids, and an engine finds them far sooner as they are stored.
+        values = content.fetch(self._population, wanted, trim=False)
+        if padded := [item for item in wanted if item not in values]:
+            values |= content.fetch(self._population, padded)
         if len(values) < len(wanted):
             raise self._changed()
         self._witnesses = {item: values[item] for item in lowest}

@@ -79,7 +79,7 @@ class FieldProfile:
     path: tuple[str, ...]
     """The field as a plan holds it."""
     distinct: int
-    """Among values that are not missing, less outer spaces."""
+    """Among values that are not missing, less outer spaces. Long ones are all taken to differ."""
     missing: int
     mean_length: float
     is_prose: bool

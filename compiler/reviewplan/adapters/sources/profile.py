@@ -39,9 +39,8 @@ def profile(path: str | Path, by: Sequence[Field] | None = None) -> Profile:
         for number, name in enumerate(names):
             text = readings.text((name,))
             columns += [
-                f"md5_number_lower({text}) AS hash{number}",  # DuckDB's own `hash` collides on real ids.
                 f"length({text}) AS length{number}",
-                f"strlen({text}) - strlen(replace({text}, ' ', '')) AS spaces{number}",
+                f"len(string_split(left({text}, {LONGEST}), ' ')) - 1 AS spaces{number}",
                 f"{has_address(table.dialect, text)} AS address{number}",
                 f"CASE WHEN strlen({text}) <= {LONGEST} THEN {text} END AS short{number}",
             ]
@@ -62,15 +61,15 @@ def profile(path: str | Path, by: Sequence[Field] | None = None) -> Profile:
 
 def _field(engine: Engine, summary: str, number: int, name: str, total: int) -> FieldProfile:
     ((present, distinct, length, too_long, spaces, addresses),) = engine.rows(
-        f"SELECT count(hash{number}), count(DISTINCT hash{number}), avg(length{number}), "
-        f"count(hash{number}) - count(short{number}), avg(spaces{number}), bool_or(address{number}) "
+        f"SELECT count(length{number}), count(DISTINCT short{number}), avg(length{number}), "
+        f"count(length{number}) - count(short{number}), avg(spaces{number}), bool_or(address{number}) "
         f"FROM {summary}",
         _DOING,
     )
     return FieldProfile(
         name=name,
         path=(name,),
-        distinct=distinct,
+        distinct=distinct + too_long,
         missing=total - present,
         mean_length=length or 0.0,
         is_prose=(spaces or 0) >= PROSE_SPACES,

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Literal
 
 from reviewplan.adapters.sources.sql.folding import fold, folded
 from reviewplan.adapters.sources.sql.tables import Table
 from reviewplan.base.errors import ReviewplanError
+from reviewplan.plan.literals import ISO_TIME, parse_time
 from reviewplan.plan.model import Condition, Field, Value
 
 type Kind = Literal["text", "number", "boolean", "time", "rank"]
@@ -99,10 +100,10 @@ class Readings:
     def typed(self, value: Value) -> tuple[Kind, str]:
         """A literal's kind and text, once the run is filled in."""
         text = self._fill(value.text)
-        if value.kind != "text" or not re.fullmatch(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?", text.strip()):
+        if value.kind != "text" or not re.fullmatch(ISO_TIME, text.strip()):
             return value.kind, text
         try:
-            time = datetime.fromisoformat(text.strip().replace(" UTC", "Z"))
+            time = parse_time(text)
         except ValueError as error:
             raise ReviewplanError(
                 f'"{text}" in the plan is not a time',

@@ -38,11 +38,14 @@ class Dialect(ABC):
     def trim(self, text: str) -> str:
         """NULL if nothing is left."""
         # Trimming by a set of characters costs as much as hashing, and most values need none.
-        first, last = f"ascii({text})", f"ascii(right({text}, 1))"
+        first, last = f"ascii({text})", f"ascii({self.last_character(text)})"
         return (
             f"CASE WHEN {first} BETWEEN 33 AND 126 AND {last} BETWEEN 33 AND 126 THEN {text} "
             f"ELSE nullif({self.TRIM}({text}, {self.literal(SPACES)}), '') END"
         )
+
+    def last_character(self, text: str) -> str:
+        return f"right({text}, 1)"
 
     def among(self, text: str, choices: Iterable[str]) -> str:
         """The choices travel as one value, since parsers are slow on 100,000 literals."""
@@ -94,6 +97,9 @@ class Dialect(ABC):
 
 class DuckDB(Dialect):
     TRIM = "trim"
+
+    def last_character(self, text: str) -> str:
+        return f"({text})[-1]"
 
     def strings_of(self, json_list: str) -> str:
         return f"""unnest(from_json({json_list}, '["VARCHAR"]'))"""

@@ -82,15 +82,19 @@ class Frame:
         )
         return f"SELECT {self.state} AS state, {self._scope} AS in_scope, {', '.join(columns)} FROM {self._rows()}"
 
-    def texts(self, ids: Sequence[str], fields: Sequence[Field]) -> str:
-        """For each of the ids, the id and then each field as text and as JSON."""
+    def texts(self, ids: Sequence[str], fields: Sequence[Field], *, trim: bool) -> str:
+        """For each of the ids, the id and then each field as text and as JSON.
+
+        Without `trim`, an id that has outer spaces in the source is not found.
+        """
         columns = map(self.table.column, fields)
         forms = [self._readings.keep(form) if form else "NULL" for c in columns for form in (c.text, c.json)]
         select, dialect = f"SELECT {', '.join([self.id, *forms])} FROM", self._dialect
         if not self.id_fields:
             return f"{select} {self._rows()} WHERE {dialect.among(self.id, ids)} AND {self._scope}"
         # Tested on the table itself, or every row's text would be unpacked before the few are chosen.
-        item = _joined(dialect.trim(self.table.column(field).text) for field in self.id_fields)
+        parts = [self.table.column(field).text for field in self.id_fields]
+        item = _joined(map(dialect.trim, parts) if trim else parts)
         return f"{select} {self._rows(dialect.among(item, ids))} WHERE {self._scope}"
 
     def examples(self, test: str, shown: str, most: int) -> str:
