@@ -88,7 +88,7 @@ def write(name, rows, **csv_options):
             path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         case ".parquet":
             lines = write(path.with_suffix(".tmp.jsonl"), rows)
-            duckdb.connect().read_json(str(lines)).write_parquet(str(path))
+            duckdb.connect().read_json(str(lines), hive_partitioning=False).write_parquet(str(path))
             lines.unlink()
         case ".xlsx":
             import openpyxl

@@ -4,6 +4,7 @@ import codecs
 import gc
 import importlib
 import io
+import re
 import signal
 import sys
 from typing import Any, override
@@ -62,6 +63,13 @@ class _Commands(click.Group):
             ctx.exit(1)
         except ReviewplanError as error:
             _complain(error.message, error.hint)
+        except click.UsageError as error:
+            # click repeats a stray argument, which may be a database's address with its password.
+            if "://" in error.message:
+                raise click.UsageError(
+                    re.sub(r"://\S*@", "://…@", error.format_message()), error.ctx
+                ) from None
+            raise
         except BrokenPipeError:
             raise
         except OSError as error:

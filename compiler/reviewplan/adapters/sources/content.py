@@ -17,6 +17,8 @@ type Values = dict[Field, Any]
 DEEPEST = 100
 """JSON nested deeper than this is shown as text."""
 
+_BOOLEANS = {"true": "true", "t": "true", "false": "false", "f": "false"}
+
 
 def fetch(source: Opened, ids: Sequence[str], *, trim: bool = True) -> dict[str, Values]:
     """A list or an object is itself, and any other value is its text, which every format agrees on."""
@@ -77,7 +79,7 @@ def _meaning(value: Any) -> str | None:
     with suppress(ValueError, OverflowError):
         time = datetime.fromisoformat(text)
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC).isoformat()
-    return text.lower() if text.lower() in {"true", "false"} else text or None
+    return _BOOLEANS.get(text.lower(), text or None)
 
 
 def _without_nulls(value: Any) -> Any:

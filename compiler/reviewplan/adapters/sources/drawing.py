@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from reviewplan.adapters.sources import content, faults, strata
-from reviewplan.adapters.sources.model import ContentMissing, DrawnItem, SourceRequest, Survey
+from reviewplan.adapters.sources.model import ContentMissing, DrawnItem, SourceRequest, Survey, UntidyRows
 from reviewplan.adapters.sources.opening import Opened, open_content, open_population
 from reviewplan.adapters.sources.periods import Placeholders
 from reviewplan.adapters.sources.privacy import is_fit_to_commit
@@ -27,8 +27,19 @@ UNNAMED_VALUES = 5
 @contextmanager
 def open_source(request: SourceRequest) -> Iterator[Source]:
     with ExitStack() as stack:
-        population = open_population(request, stack)
-        yield Source(request, population, open_content(request, stack) or population)
+        try:
+            source = _surveyed(request, stack)
+        except UntidyRows:
+            stack.close()
+            source = _surveyed(replace(request, is_untidy=True), stack)
+        yield source
+
+
+def _surveyed(request: SourceRequest, stack: ExitStack) -> Source:
+    population = open_population(request, stack)
+    source = Source(request, population, open_content(request, stack) or population)
+    source.survey()
+    return source
 
 
 def engine_name(engine: str | None) -> str:

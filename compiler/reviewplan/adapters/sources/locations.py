@@ -22,6 +22,7 @@ class Files:
     absent_days: tuple[str, ...] = ()
     format: str | None = None
     encoding: str | None = None
+    is_untidy: bool = False
 
     @property
     def name(self) -> str:

@@ -16,6 +16,10 @@ class SourceMissing(ReviewplanError):  # noqa: N818
     """The source is not at hand, which says nothing of whether it is sound."""
 
 
+class UntidyRows(ReviewplanError):  # noqa: N818
+    """The engine's reader refused a row of text, which the slower one may forgive."""
+
+
 class ContentMissing(ReviewplanError):  # noqa: N818
     """The content file lacks drawn items. `ids` are all the drawn ones, for the user to export."""
 
@@ -42,6 +46,8 @@ class SourceRequest:
     engine: str | None = field(default=None, repr=False)
     """`spark`, or a PostgreSQL URL, which may hold a password. None is the embedded engine."""
     progress: Progress | None = None
+    is_untidy: bool = False
+    """Set once the engine's own reader has refused the files, so that they are read row by row."""
 
 
 @dataclass(frozen=True, slots=True)

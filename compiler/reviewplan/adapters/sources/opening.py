@@ -94,7 +94,9 @@ def _table(request: SourceRequest, stack: ExitStack) -> tuple[Engine, Table, Fil
         addresses = list(Placeholders(request.run).patterns(source).values())
         return spark, spark.read_remote(addresses, population.format), None
     files = find_files(source, Path.cwd() if request.source else request.folder, request.run)
-    files = replace(files, format=population.format, encoding=population.encoding)
+    files = replace(
+        files, format=population.format, encoding=population.encoding, is_untidy=request.is_untidy
+    )
     engine = SparkEngine(progress) if choice == "spark" else EmbeddedEngine(progress)
     stack.enter_context(engine)
     return engine, engine.read(files, fields), files
@@ -137,4 +139,5 @@ def _deciding(plan: Plan) -> list[Field]:
 def _wanted(plan: Plan) -> Wanted:
     population = plan.population
     default_id = () if population.id or population.id_is_row else DEFAULT_ID
-    return Wanted((*default_id, *_deciding(plan)), population.show + population.attach)
+    naming = (*default_id, *population.id, *(plan.strata.by if plan.strata else ()))
+    return Wanted((*default_id, *_deciding(plan)), population.show + population.attach, naming)

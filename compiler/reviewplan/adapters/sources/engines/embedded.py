@@ -14,6 +14,7 @@ from reviewplan.adapters.sources.engines.base import Engine
 from reviewplan.adapters.sources.formats.scans import Scanner
 from reviewplan.adapters.sources.formats.streams import not_utf8
 from reviewplan.adapters.sources.locations import Files
+from reviewplan.adapters.sources.model import UntidyRows
 from reviewplan.adapters.sources.sql.dialects import DUCKDB
 from reviewplan.adapters.sources.sql.queries import PREFIXES
 from reviewplan.adapters.sources.sql.tables import Origin, Table, Wanted
@@ -114,9 +115,9 @@ class EmbeddedEngine(Engine):
         if re.search("Invalid unicode|invalid UTF-8|invalid utf-8", message):
             return not_utf8(place)
         if cells := re.search(r"Expected Number of Columns: (\d+) Found: (\d+)", message):
-            return ReviewplanError(f"{place} does not have the header's {cells[1]} cells", _RAGGED)
+            return UntidyRows(f"{place} does not have the header's {cells[1]} cells", _RAGGED)
         if re.search("unterminated quote|state machine reached an invalid state", message):
-            return ReviewplanError(f"{place} has a stray quotation mark, or mixed line ends", _RAGGED)
+            return UntidyRows(f"{place} has a stray quotation mark, or mixed line ends", _RAGGED)
         if re.search("Maximum line size|maximum_object_size", message):
             return ReviewplanError(
                 f"{place} has a row over the limit of 16 MiB", "leave its largest field out"

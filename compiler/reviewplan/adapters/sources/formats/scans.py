@@ -12,6 +12,7 @@ import duckdb
 
 from reviewplan.adapters.sources.formats import delimited
 from reviewplan.adapters.sources.formats.logs import ID, LogFormat
+from reviewplan.adapters.sources.formats.partitions import with_folder_fields
 from reviewplan.adapters.sources.formats.recognition import LOGS, format_of, log_format
 from reviewplan.adapters.sources.formats.staging import Stager
 from reviewplan.adapters.sources.formats.streams import ROW_BYTES, is_plain_utf8, open_text, suffix_of
@@ -27,7 +28,7 @@ HAND_SAVED_BYTES = 2**23
 
 _FILE = "reviewplan_file"
 _CSV = (
-    "auto_detect = false, header = true, quote = '\"', escape = '\"', hive_partitioning = false, "
+    "auto_detect = false, header = true, quote = '\"', escape = '\"', "
     f"max_line_size = {ROW_BYTES}, buffer_size = {ROW_BYTES}"
 )
 _SCALARS: dict[str, Shape] = {
@@ -50,6 +51,9 @@ class Scanner:
         self._connection, self._scratch, self._wanted, self._tell = connection, scratch, wanted, tell
 
     def table(self, files: Files) -> Table:
+        return with_folder_fields(self._table(files))
+
+    def _table(self, files: Files) -> Table:
         match name := format_of(files):
             case "parquet":
                 return self._parquet(files)
@@ -61,15 +65,37 @@ class Scanner:
 
     def _parquet(self, files: Files) -> Table:
         paths = [self._register(path, path) for path in files.paths]
-        scan = f"read_parquet({_sources(paths)}, union_by_name = true, hive_types_autocast = false)"
+        scan = f"read_parquet({_sources(paths)}, union_by_name = true)"
         relation = self._connection.sql(f"FROM {scan}")
         shapes = {
             n: _shape(kind) for n, kind in zip(relation.columns, relation.types, strict=True) if n != _FILE
         }
-        return Table(DUCKDB, files.name, scan, shapes, file=_FILE, origins=self.origins)
+        naming = {key for field in self._wanted.naming for key in head_keys(field)}
+        self._check_floats(paths, [n for n in shapes if shapes[n] == "float" and name_key(n) in naming])
+        # Older writers store text as bare bytes.
+        stored_as = {
+            name: f"coalesce(try(decode({DUCKDB.name(name)})), {DUCKDB.text(DUCKDB.name(name))})"
+            for name, kind in zip(relation.columns, relation.types, strict=True)
+            if kind.id == "blob"
+        }
+        shapes |= dict.fromkeys(stored_as, "text")
+        return Table(DUCKDB, files.name, scan, shapes, stored_as, file=_FILE, origins=self.origins)
+
+    def _check_floats(self, paths: Sequence[str], names: Sequence[str]) -> None:
+        """One file of floats would make 7.0 of every other file's 7, and round long ids."""
+        for name in names:
+            query = (
+                f"SELECT file_name FROM parquet_schema({_paths(paths)}) "
+                f"WHERE name = {DUCKDB.literal(name)} AND type IN ('INT32', 'INT64') ORDER BY 1"
+            )
+            if found := self._connection.execute(query).fetchone():
+                raise ReviewplanError(
+                    f"`{name}` holds whole numbers in {self.origins[found[0]].name}, and floats in another file",
+                    "save it as text, or as integers in every file: data frames make floats of a column with gaps",
+                )
 
     def _delimited(self, files: Files, *, is_workbook: bool) -> Table:
-        by_hand = sum(path.stat().st_size for path in files.paths) <= HAND_SAVED_BYTES
+        by_hand = _is_read_by_hand(files)
         layouts = []
         for path, copy in self._with_copies(files):
             if is_workbook:
@@ -139,7 +165,7 @@ class Scanner:
             form = "array" if head.lstrip().startswith("[") else lines
             forms.append((form, self._register(path, path if is_plain else copy)))
         sources = [
-            f"{_sources(path for _, path in group)}, format = '{form}', hive_partitioning = false"
+            f"{_sources(path for _, path in group)}, format = '{form}'"
             for form, group in itertools.groupby(forms, key=lambda pair: pair[0])
         ]
         names = self._json_names(sources, "LIMIT 1000")
@@ -189,9 +215,7 @@ class Scanner:
                 "run it again so that it records each one, or check that this is the file you mean",
             )
         largest = max(ROW_BYTES, stager.longest + 1)
-        source = (
-            f"{_sources(copies)}, format = 'nd', maximum_object_size = {largest}, hive_partitioning = false"
-        )
+        source = f"{_sources(copies)}, format = 'nd', maximum_object_size = {largest}"
         table = self._json_table(files, [source], list(stager.names), wanted)
         return replace(table, own_id=own_id, own_show=own_show)
 
@@ -229,14 +253,22 @@ class Scanner:
         return str(read_from)
 
 
+def _is_read_by_hand(files: Files) -> bool:
+    return files.is_untidy or sum(path.stat().st_size for path in files.paths) <= HAND_SAVED_BYTES
+
+
 def _is_among(wanted: Wanted) -> Callable[[str], bool]:
     keys = set[str]().union(*wanted.heads)
     return lambda name: not keys or name_key(name) in keys
 
 
-def _sources(paths: Iterable[str]) -> str:
+def _paths(paths: Iterable[str]) -> str:
     # DuckDB would take brackets and stars in a file's name for a pattern.
-    return f"[{', '.join(DUCKDB.literal(glob.escape(path)) for path in paths)}], filename = '{_FILE}'"
+    return f"[{', '.join(DUCKDB.literal(glob.escape(path)) for path in paths)}]"
+
+
+def _sources(paths: Iterable[str]) -> str:
+    return f"{_paths(paths)}, filename = '{_FILE}', hive_partitioning = false"
 
 
 def _columns(types: Mapping[str, str]) -> str:

@@ -26,6 +26,8 @@ class Wanted:
 
     deciding: tuple[Field, ...] = ()
     shown: tuple[Field, ...] = ()
+    naming: tuple[Field, ...] = ()
+    """Those of the deciding fields whose spelling counts, as it makes an id or a stratum's name."""
 
     @property
     def heads(self) -> list[set[str]]:
@@ -122,9 +124,13 @@ class UnknownFieldError(ReviewplanError):
 def is_filled(dialect: Dialect, titles: Mapping[str, str]) -> str:
     """For CSV's columns and their titles: false of an empty row, and of the header where files were joined."""
     differs = (
-        f"{column} IS DISTINCT FROM {dialect.literal(title)}" for column, title in titles.items() if title
+        f"coalesce({column} NOT IN ({dialect.literal(title)}, {dialect.literal(chr(0xFEFF) + title)}), TRUE)"
+        for column, title in titles.items()
+        if title
     )
-    return f"(coalesce({', '.join(titles)}) IS NOT NULL AND ({' OR '.join(differs)}))"
+    cells = ", ".join(titles)
+    has_text = f"CASE WHEN coalesce({cells}) >= '!' THEN TRUE ELSE trim(concat_ws('', {cells})) <> '' END"
+    return f"({has_text} AND ({' OR '.join(differs)}))"
 
 
 def head_keys(path: Field) -> set[str]:
