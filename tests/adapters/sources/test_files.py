@@ -9,10 +9,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from drawn_from import draw, refusal, replies, write
 from reviewplan.adapters.sources.formats import scans, streams
 from reviewplan.adapters.sources.profile import profile
 from reviewplan.base.errors import ReviewplanError
+from support.sources import draw, refusal, replies, write
 
 CLEAN = 'id,task,text\n007,Café,"one, two; three"\n8,chat,"line\nbreak"\n9,café,plain\n'
 
@@ -73,6 +73,24 @@ def test_spaces_after_separators_and_spaces_of_the_text(any_size):
     assert draw("a.csv").fields == {"1": {"text": "a, b"}}
     Path("a.csv").write_text("id,text\n1,    return x\n")
     assert draw("a.csv").fields == {"1": {"text": "    return x"}}
+
+
+def test_files_that_were_joined(clean):
+    Path("a.csv").write_text(CLEAN.replace("\n9", '\n\ufeff"id",task,text\n9'), encoding="utf-8-sig")
+    assert outcome("a.csv") == clean
+    Path("a.csv").write_text("id,text\n1,x\ntext,id\ny,2\n")
+    assert "row 3 is the header again" in refusal("a.csv")
+
+
+@pytest.mark.parametrize("texts", [['"It opens here.', 'And ends here."'], ['"Hi," she said', '"Whole"']])
+def test_tsv_that_quotes_nothing(texts):
+    Path("a.tsv").write_text("id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)))
+    assert draw("a.tsv").fields == {str(n): {"text": text} for n, text in enumerate(texts)}
+
+
+@pytest.mark.parametrize("text", ['"Hi," she said', "a\tb", "a\nb", '"a\n\tb"\n'])
+def test_tsv_that_quotes(text):
+    assert draw(write("a.tsv", [{"id": 1, "text": text}])).fields == {"1": {"text": text}}
 
 
 def test_a_line_of_totals_is_no_item():
@@ -167,10 +185,20 @@ def test_a_cell_of_megabytes(any_size):
     assert draw(write("a.csv", [{"id": 1, "text": text}])).fields == {"1": {"text": text}}
 
 
-def test_a_file_that_unpacks_without_bound(monkeypatch):
+@pytest.mark.parametrize(("suffix", "packing"), [("gz", gzip), ("bz2", bz2)])
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_a_file_that_unpacks_without_bound(monkeypatch, any_size, kind, suffix, packing):
     monkeypatch.setattr(streams, "SMALL_BYTES", 2**20)
-    Path("a.jsonl.bz2").write_bytes(bz2.compress(b" " * 2**22))
-    assert "unpacks to over 500 times its size" in refusal("a.jsonl.bz2")
+    rows = write(f"a.{kind}", replies(9)).read_bytes() + (b" " * 2**16 + b"\n") * 2**7
+    Path(name := f"a.{kind}.{suffix}").write_bytes(packing.compress(rows))
+    assert "unpacks to over 500 times its size" in refusal(name)
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_a_damaged_gzip_file(any_size, kind):
+    stored = gzip.compress(write(f"a.{kind}", replies(9000)).read_bytes(), compresslevel=0)
+    Path(name := f"a.{kind}.gz").write_bytes(stored.replace(b"r08999", b"x08999"))
+    assert "CRC check failed" in refusal(name)
 
 
 def test_a_workbook_with_a_cover_and_a_title():

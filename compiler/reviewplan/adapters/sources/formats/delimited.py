@@ -19,6 +19,8 @@ from reviewplan.base.wording import listing, plural
 
 type Rows = Iterable[Sequence[str]]
 
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
@@ -46,8 +48,9 @@ def layout_of(path: Path, encoding: str | None, wanted: Wanted) -> Layout | None
 
 
 def copy_text(path: Path, encoding: str | None, layout: Layout, copy: Path) -> None:
+    quote = None if _is_unquoted(path, encoding, layout) else '"'
     with open_text(path, encoding) as text:
-        rows = _strict_rows(lines_of(text, path), layout, display(path))
+        rows = _strict_rows(lines_of(text, path), layout, display(path), quote)
         _write(rows, layout, copy, display(path), ragged=False)
 
 
@@ -97,14 +100,35 @@ def _best_header(
     return score, Layout(tuple(head[number]), number, separator)
 
 
-def _strict_rows(lines: Iterator[str], layout: Layout, name: str) -> Iterator[Sequence[str]]:
+def _is_unquoted(path: Path, encoding: str | None, layout: Layout) -> bool:
+    """Whether it is TSV as databases and scripts write it, in which a quotation mark is text like any other.
+
+    Each line is then a whole row, and some cell opens with a mark that it does not close.
+    """
+    if layout.separator != "\t":
+        return False
+    has_stray_mark = False
+    with open_text(path, encoding) as text:
+        for line in filter(str.strip, itertools.islice(lines_of(text, path), layout.titles, None)):
+            cells = line.removesuffix("\n").split("\t")
+            if len(cells) != len(layout.header):
+                return False
+            has_stray_mark |= any(cell.startswith('"') and not _QUOTED.fullmatch(cell) for cell in cells)
+    return has_stray_mark
+
+
+def _strict_rows(
+    lines: Iterator[str], layout: Layout, name: str, quote: str | None
+) -> Iterator[Sequence[str]]:
     """Below the header a stray quotation mark is refused, as it would swallow the rows after it."""
     *_, header = itertools.islice(csv.reader(lines, delimiter=layout.separator), layout.titles + 1)
     # A space after each separator is layout if the header has it too. Otherwise it is the item's own.
     padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     number = layout.titles + 2
     try:
-        for row in csv.reader(lines, delimiter=layout.separator, skipinitialspace=padded, strict=True):
+        for row in csv.reader(
+            lines, delimiter=layout.separator, quotechar=quote, skipinitialspace=padded, strict=True
+        ):
             yield row
             number += 1
     except csv.Error as error:
@@ -116,7 +140,7 @@ def _strict_rows(lines: Iterator[str], layout: Layout, name: str) -> Iterator[Se
 
 def _write(rows: Rows, layout: Layout, copy: Path, name: str, *, ragged: bool) -> None:
     """Empty rows stay, as empty cells, so that rows keep their numbers. A header met again is one of them."""
-    header, width = list(layout.header), len(layout.header)
+    header, width, titles = list(layout.header), len(layout.header), set(layout.header)
     named = max(index for index, cell in enumerate(header, 1) if cell.strip())
     last: tuple[int, Sequence[str]] = 0, ()
     with copy.open("w", encoding="utf-8", errors="replace", newline="") as file:
@@ -125,6 +149,11 @@ def _write(rows: Rows, layout: Layout, copy: Path, name: str, *, ragged: bool) -
         for number, row in enumerate(rows, layout.titles + 2):
             if row == header or not any(map(str.strip, row)):
                 row = ()
+            elif row[0] in titles and set(row) == titles:
+                raise ReviewplanError(
+                    f"{name} row {number} is the header again, with its columns in another order",
+                    "draw from the files that were joined, with a pattern such as `logs/*.csv`",
+                )
             elif not ragged and (len(row) < named or any(map(str.strip, row[width:]))):
                 raise ReviewplanError(
                     f"{name} row {number} has {plural(len(row), 'cell')}, and the header has {width}",

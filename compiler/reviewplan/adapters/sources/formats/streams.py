@@ -79,15 +79,19 @@ def open_text(path: Path, encoding: str | None) -> Iterator[io.TextIOWrapper[Any
 def is_plain_utf8(path: Path, encoding: str | None) -> bool:
     """Whether DuckDB can read the file as it lies. It would take half a Zstandard file for a whole one."""
     with open_text(path, encoding) as text:
-        is_packed = path.suffix.lower() in PACKED
-        return codecs.lookup(text.encoding).name == "utf-8" and (not is_packed or path.suffix == ".gz")
+        if codecs.lookup(text.encoding).name != "utf-8":
+            return False
+        # DuckDB unpacks gzip with no limit and no look at its checksum, so it is read through once here.
+        while path.suffix == ".gz" and text.buffer.read(2**20):
+            pass
+    return path.suffix == ".gz" or path.suffix.lower() not in PACKED
 
 
 def lines_of(text: IO[str], path: Path, longest: int = ROW_BYTES) -> Iterator[str]:
     while line := text.readline(longest):
         if len(line) == longest:
             raise too_long(path, longest)
-        yield line
+        yield line.removeprefix("\ufeff")  # Files that were joined keep their byte-order marks.
 
 
 def too_long(path: Path, limit: int) -> ReviewplanError:
