@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drawn_from import draw, refusal, write
 from reviewplan.adapters.sources.formats import documents, inspect, streams
 from reviewplan.adapters.sources.profile import profile
+from support.sources import draw, refusal, write
 
 # The number of items that each file's own tool reports.
 REAL = {
@@ -81,6 +81,13 @@ def test_junit_statuses(shared):
     drawn = draw(shared / "formats/junit/generated/playwright.xml", "show hostname\nattach attachments")
     (failed,) = (item.content for item in drawn.items if item.id == "a.spec.js/cart › fails")
     assert failed.attachments[0] == "test-results/a-cart-fails-desktop/error-context.md"
+
+
+def test_junit_statuses_that_are_only_attributes():
+    cases = "".join(f'<testcase name="{s}" status="{s}"/>' for s in ("run", "notrun", "disabled", "fail"))
+    Path("a.xml").write_text(f"<testsuite>{cases}</testsuite>")
+    expected = {"run": "passed", "notrun": "skipped", "disabled": "skipped", "fail": "failed"}
+    assert draw("a.xml", "", "strata by status").strata == expected
 
 
 def test_names_that_repeat_are_numbered_across_files():

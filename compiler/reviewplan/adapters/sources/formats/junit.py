@@ -14,6 +14,8 @@ from reviewplan.adapters.sources.locations import Files, display
 from reviewplan.base.errors import ReviewplanError
 
 _STATUSES = {"error": "error", "failure": "failed", "skipped": "skipped"}
+# GoogleTest and CTest say some outcomes only in an attribute.
+_STATED = {"notrun": "skipped", "disabled": "skipped", "fail": "failed"}
 _FLAKY = {"flakyFailure", "flakyError"}
 _PROBLEMS = {*_STATUSES, *_FLAKY, "rerunFailure", "rerunError"}
 _DEEPEST = 100
@@ -58,6 +60,7 @@ def _item(case: Element, suites: list[Element]) -> Item:
     problems = [child for child in case if child.tag in _PROBLEMS]
     suite = suites[-1].attrib if suites else {}
     name, classname = case.get("name"), case.get("classname")
+    stated = _STATED.get(case.get("status", ""), "passed")
     stdout = _text(child.text for child in case.findall("system-out"))
     return {
         ID: joined(classname or suite.get("name"), name),
@@ -70,7 +73,7 @@ def _item(case: Element, suites: list[Element]) -> Item:
         "file": case.get("file") or suite.get("file"),
         "line": case.get("line"),
         "time": case.get("time"),
-        "status": next((status for tag, status in _STATUSES.items() if tag in tags), "passed"),
+        "status": next((status for tag, status in _STATUSES.items() if tag in tags), stated),
         "flaky": not _FLAKY.isdisjoint(tags),
         "type": problems[0].get("type") if problems else None,
         "message": _text(problem.get("message") for problem in problems),
