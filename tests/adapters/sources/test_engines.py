@@ -8,12 +8,12 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from drawn_from import RUBRIC, draw, lowest_keys, plan_of, refusal, replies, write
 from reviewplan.adapters.sources.drawing import engine_name, open_source
 from reviewplan.adapters.sources.engines import postgresql as postgresql_engine
 from reviewplan.adapters.sources.engines import spark as spark_engine
 from reviewplan.adapters.sources.model import SourceRequest
 from reviewplan.base.errors import ReviewplanError
+from support.sources import RUBRIC, draw, lowest_keys, plan_of, refusal, replies, write
 
 _TYPES = {"DOUBLE": "double precision", "FLOAT": "real", "VARCHAR": "text", "JSON": "jsonb"}
 
@@ -273,6 +273,23 @@ def test_spark_refuses_broken_rows(spark):
     assert "a.csv" in message
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("a.csv", b'id,text\n1,"open\n2,x\n3,"private, y"\n', "quotation mark"),
+        ("a.jsonl", b'{"id": 1, "text": "x"}{"id": 2, "text": "private"}\n', "not a whole JSON object"),
+        ("a.jsonl", b"\n" * 2**19 + b'{"id": "caf\xe9", "text": "private"}\n', "UTF-8"),
+        ("a.jsonl", '{"id": 1, "text": "x"}'.encode("utf-16"), "JSONL in utf-16"),
+        ("_a.csv", b"id,text\n1,x\n", "its name begins with `_`"),
+    ],
+    ids=["stray quote", "two objects", "latin-1", "utf-16", "hidden name"],
+)
+def test_spark_loses_no_row_in_silence(spark, name, content, words):
+    Path(name).write_bytes(content)
+    assert words in (message := refusal(name, engine="spark"))
+    assert "private" not in message
+
+
 def test_spark_reads_tables_and_addresses_from_the_command_line(spark):
     path = write("a.parquet", replies(30)).absolute()
     spark.read.parquet(str(path)).createOrReplaceTempView("replies")
@@ -305,6 +322,22 @@ def test_postgresql_is_read_only(postgresql):
     assert "read-only" in refusal(None, 'table "Public.Writing"\nshow text', engine=postgresql.url)
 
 
+def test_a_decimal_that_is_nan_is_missing(postgresql):
+    with postgresql.connect() as connection:
+        connection.execute("CREATE VIEW costs (id, cost) AS VALUES (1, 'NaN'::numeric), (2, 7.50)")
+    strata = "strata by id {\ndear when cost > 5\nunknown when cost is missing\n}"
+    drawn = draw(None, 'table "costs"\nshow cost', strata, engine=postgresql.url)
+    assert (drawn.strata, drawn.fields["2"]) == ({"1": "unknown", "2": "dear"}, {"cost": "7.50"})
+
+
+def test_a_database_that_is_not_utf8(postgresql):
+    with postgresql.connect() as connection:
+        connection.execute(
+            "CREATE DATABASE postgres_old TEMPLATE template0 ENCODING SQL_ASCII LOCALE_PROVIDER libc LOCALE 'C'"
+        )
+    assert "encoding is SQL_ASCII" in refusal(None, TABLE, engine=f"{postgresql.url}_old")
+
+
 def test_a_connection_lost_halfway(postgresql):
     with opened(postgresql) as source, postgresql.connect() as other:
         source.survey()
@@ -319,6 +352,7 @@ def test_a_connection_lost_halfway(postgresql):
     ("password", "words"),
     [
         ("hunter2", "password authentication failed"),
+        ("a", "password authentication failed"),
         ("x@hunter2", "%40"),
         ("hunter2/x", "%2F"),
         ("hunter2%zz", "not a PostgreSQL address"),

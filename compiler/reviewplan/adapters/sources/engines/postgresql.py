@@ -20,6 +20,8 @@ _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("json", "jsonb"), "json"),
 }
 _CATEGORIES: dict[str, Shape] = {"S": "text", "A": "nested", "C": "nested"}
+# Left to the system, a connection that went silent would be waited on for two hours.
+_TIMEOUTS = {"connect_timeout": 15, "keepalives_idle": 30, "keepalives_interval": 10}
 _ADDRESS = "write it as postgresql://user@host:5432/database, with the password in PGPASSWORD or ~/.pgpass"
 
 
@@ -35,7 +37,7 @@ class PostgreSQLEngine(Engine):
         if re.search("://.*[@/].*@", self._url):
             raise ReviewplanError("--engine has an @ or a / that must be written as %40 or %2F", _ADDRESS)
         try:
-            settings: dict[str, Any] = {"connect_timeout": 15} | psycopg.conninfo.conninfo_to_dict(self._url)
+            settings: dict[str, Any] = _TIMEOUTS | psycopg.conninfo.conninfo_to_dict(self._url)
         except psycopg.Error, UnicodeError:
             raise ReviewplanError("--engine is not a PostgreSQL address", _ADDRESS) from None
         self._password = settings.get("password")
@@ -46,6 +48,11 @@ class PostgreSQLEngine(Engine):
             hint = "check the host, the user and the password, which may be in PGPASSWORD or ~/.pgpass"
             raise ReviewplanError(f"cannot connect to PostgreSQL: {self._reason(error)}", hint) from None
         stack.callback(self._connection.close)
+        if (encoding := self._connection.info.parameter_status("server_encoding")) != "UTF8":
+            raise ReviewplanError(
+                f"the database's encoding is {encoding}, and a draw needs UTF8",
+                "export the table, and pass the file as --source",
+            )
         self._connection.read_only = True
         self._connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
         settings = {"TimeZone": "UTC", "DateStyle": "ISO", "extra_float_digits": "1", "jit": "off"}
@@ -72,7 +79,13 @@ class PostgreSQLEngine(Engine):
         shapes = {
             column: _SHAPES.get(kind) or _CATEGORIES.get(group, "other") for _, column, kind, group in columns
         }
-        return Table(POSTGRESQL, name, columns[0][0], shapes)
+        # A decimal can be NaN here, which would count as above every number.
+        stored_as = {
+            column: f"nullif({POSTGRESQL.name(column)}, 'NaN')"
+            for _, column, kind, _ in columns
+            if kind == "numeric"
+        }
+        return Table(POSTGRESQL, name, columns[0][0], shapes, stored_as)
 
     def rows(self, query: str, doing: str) -> list[Any]:
         self.tell(doing)
@@ -95,5 +108,7 @@ class PostgreSQLEngine(Engine):
         return f"({query}) AS listing"
 
     def _reason(self, error: psycopg.Error) -> str:
-        reason = str(error).replace(self._password, "…") if self._password else str(error)
+        reason = str(error)
+        if self._password:
+            reason = re.sub(rf"(?<!\w){re.escape(self._password)}(?!\w)", "…", reason)
         return reason.strip().partition("\n")[0].removeprefix("connection failed: ")[:300]

@@ -1,5 +1,6 @@
 """Spark, with the master and the settings of its usual configuration."""
 
+import codecs
 import functools
 import itertools
 import re
@@ -73,6 +74,8 @@ class SparkEngine(Engine):
 
     def read(self, files: Files, wanted: Wanted) -> Table:
         name = format_of(files)
+        for path in files.paths:
+            _check_readable(path, name, files.encoding)
         with _opening(files.name):
             if name in {"csv", "tsv"}:
                 layouts = [(_csv_layout(path, files, wanted), path) for path in files.paths]
@@ -84,8 +87,6 @@ class SparkEngine(Engine):
                 if not parts:
                     raise no_rows(files.name)
                 return self._table(files.name, name, functools.reduce(_stacked, parts))
-            if files.encoding and name != "parquet":
-                raise _not_on_spark(f"{name} with an `encoding`")
             reader = self._spark.read.option("basePath", f"file://{files.folder.as_posix()}")
             return self._table(files.name, name, _load(reader, name, list(map(_address, files.paths))))
 
@@ -118,10 +119,12 @@ class SparkEngine(Engine):
         shapes = {field: shape for field, shape in _members(rows.schema).items() if field != _FILE}
         table = Table(SPARK, title, self._view(rows), shapes, file=_FILE)
         if name == "jsonl":
-            broken = f"raise_error('a line of ' || {_FILE} || ' is not a whole JSON object')"
+            broken = f"raise_error('a line of ' || {_FILE} || ' is not a whole JSON object in UTF-8')"
+            # As a list, since Spark would read a line's first object and overlook whatever follows it.
+            is_one_object = "ltrim(value) LIKE '{%' AND json_array_length('[' || value || ']') = 1"
             filled = (
                 f"CASE WHEN {SPARK.trim('value')} IS NULL THEN FALSE "
-                f"WHEN json_object_keys(value) IS NULL THEN {broken} ELSE TRUE END"
+                f"WHEN {is_one_object} AND is_valid_utf8(value) THEN TRUE ELSE {broken} END"
             )
             return replace(table, shapes={}, record="value", filled=filled)
         if name == "parquet":
@@ -147,6 +150,21 @@ def _address(path: Path) -> str:
     return "file://" + re.sub(r"([\\*?\[\]{}])", r"\\\1", path.as_posix())
 
 
+def _check_readable(path: Path, name: str, encoding: str | None) -> None:
+    """Spark would pass over such a file without a word, or take its bytes for text."""
+    if path.name.startswith(("_", ".")) or ":" in path.name:
+        raise ReviewplanError(
+            f"Spark cannot read {display(path)}, as its name begins with `_` or a dot, or holds a colon",
+            "rename it, or leave out --engine",
+        )
+    if path.suffix.lower() == ".xz":
+        raise _not_on_spark("files packed as .xz")
+    if name == "jsonl":
+        with open_text(path, encoding) as text:
+            if not codecs.lookup(text.encoding).name.startswith("utf-8"):
+                raise _not_on_spark(f"JSONL in {text.encoding}")
+
+
 def _csv_layout(path: Path, files: Files, wanted: Wanted) -> tuple[Layout, str] | None:
     layout = layout_of(path, files.encoding, wanted)
     if layout and layout.titles:
@@ -162,7 +180,8 @@ def _load(reader: Any, name: str, addresses: list[str]) -> Any:
         case "jsonl":
             rows = reader.text(addresses)
         case "csv" | "tsv":
-            rows = reader.csv(addresses, header=True, multiLine=True, escape='"', mode="FAILFAST")
+            strictly = {"mode": "FAILFAST", "unescapedQuoteHandling": "RAISE_ERROR"}
+            rows = reader.csv(addresses, header=True, multiLine=True, escape='"', **strictly)
         case _:
             raise _not_on_spark(name)
     return rows.selectExpr("*", f"_metadata.file_path AS {_FILE}")
@@ -185,6 +204,8 @@ def _explained(what: str, hint: str) -> Iterator[None]:
     except Exception as error:  # From PySpark, from Py4J or from a socket, depending on what broke.
         # Spark's own message, which begins with its class in brackets, is buried in a Java stack trace.
         reasons = re.findall(r"\[[A-Z_.]{6,}\] ([^\n]*)", str(error)) or str(error).strip().splitlines()[:2]
+        if "Unescaped quote character" in str(error):
+            reasons.append("A cell opens with a quotation mark and does not end with one.")
         reason = re.sub(r"Malformed .*", "A row is malformed.", " ".join(dict.fromkeys(reasons)))
         reason = re.sub(r"://[^/\s]*@", "://", re.sub(r" ?SQLSTATE: \w+;?", "", reason))
         raise ReviewplanError(f"{what}: {reason[:400]}", hint) from None
