@@ -8,12 +8,21 @@ from pathlib import Path
 
 import pytest
 
+from reviewplan.adapters.sources.formats import scans
+
 PASSWORD = "correct-horse"
 
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(folder):
     pass
+
+
+@pytest.fixture(params=["small", "large"])
+def any_size(request, monkeypatch):
+    """Large files go to the engine as they lie."""
+    if request.param == "large":
+        monkeypatch.setattr(scans, "HAND_SAVED_BYTES", 0)
 
 
 @dataclass

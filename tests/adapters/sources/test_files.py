@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from reviewplan.adapters.sources.formats import scans, streams
+from reviewplan.adapters.sources.formats import streams
 from reviewplan.adapters.sources.profile import profile
 from reviewplan.base.errors import ReviewplanError
 from support.sources import draw, refusal, replies, write
@@ -26,13 +26,6 @@ def outcome(source, population=""):
 def clean():
     Path("clean.csv").write_text(CLEAN, encoding="utf-8")
     return outcome("clean.csv")
-
-
-@pytest.fixture(params=["small", "large"])
-def any_size(request, monkeypatch):
-    """Large files go to the engine as they lie."""
-    if request.param == "large":
-        monkeypatch.setattr(scans, "HAND_SAVED_BYTES", 0)
 
 
 def separated(separator):
@@ -93,7 +86,7 @@ def test_tsv_that_quotes(text):
     assert draw(write("a.tsv", [{"id": 1, "text": text}])).fields == {"1": {"text": text}}
 
 
-def test_a_line_of_totals_is_no_item():
+def test_a_line_of_totals_is_no_item(any_size):
     Path("a.csv").write_text("id,n,text\n1,5,x\nTotal,5,\n\n")
     assert "a line of totals, in row 3" in refusal("a.csv")
 

@@ -212,5 +212,5 @@ VALUES = st.recursive(
 @given(st.lists(VALUES, max_size=4), VALUES, st.integers(1, 9))
 def test_streaming_a_document_agrees_with_parsing_it(items, other, step):
     text = json.dumps({"a": other, "b": {"items": items, "c": other}}, indent=step % 2 or None)
-    walked = documents._walk(documents._Cursor(Trickle(text, step), Path()), (), ("b", "items"))
+    walked = documents._walk(documents.Cursor(Trickle(text, step), Path()), (), ("b", "items"))
     assert list(walked) == [(("a",), other), *((("b", "items"), item) for item in items), (("b", "c"), other)]

@@ -1,14 +1,15 @@
 """What a file's fields look like, for proposing a plan."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from reviewplan.adapters.sources.engines.base import Engine
 from reviewplan.adapters.sources.engines.embedded import EmbeddedEngine
 from reviewplan.adapters.sources.faults import check_fields
 from reviewplan.adapters.sources.formats.recognition import format_of
-from reviewplan.adapters.sources.locations import find_files
-from reviewplan.adapters.sources.model import FieldProfile, Profile, no_rows
+from reviewplan.adapters.sources.locations import Files, find_files
+from reviewplan.adapters.sources.model import FieldProfile, Profile, UntidyRows, no_rows
 from reviewplan.adapters.sources.privacy import LONGEST, has_address
 from reviewplan.adapters.sources.sql.conditions import Readings
 from reviewplan.adapters.sources.sql.frame import spelling_of
@@ -30,8 +31,15 @@ _DOING = "Looking at the fields"
 def profile(path: str | Path, by: Sequence[Field] | None = None) -> Profile:
     """Of the first `FIELDS` top-level fields."""
     files = find_files(str(path), Path.cwd(), "{run}")
+    try:
+        return _profile(files, by)
+    except UntidyRows:
+        return _profile(replace(files, is_untidy=True), by)
+
+
+def _profile(files: Files, by: Sequence[Field] | None) -> Profile:
     with EmbeddedEngine(None) as engine:
-        table = engine.read(files, Wanted())
+        table = engine.read(files, Wanted(naming=tuple(by or ())))
         check_fields(engine, table, by or ())
         names = [name for name in table.shapes if name][:FIELDS]
         readings = Readings(table, str)

@@ -11,7 +11,7 @@ from typing import Any
 import duckdb
 
 from reviewplan.adapters.sources.engines.base import Engine
-from reviewplan.adapters.sources.formats.scans import Scanner
+from reviewplan.adapters.sources.formats.scans import NAN_MET, Scanner
 from reviewplan.adapters.sources.formats.streams import not_utf8
 from reviewplan.adapters.sources.locations import Files
 from reviewplan.adapters.sources.model import UntidyRows
@@ -122,9 +122,15 @@ class EmbeddedEngine(Engine):
             return ReviewplanError(
                 f"{place} has a row over the limit of 16 MiB", "leave its largest field out"
             )
+        if NAN_MET in message:
+            return UntidyRows(f"{NAN_MET} in {name}", "write a missing value as null")
         if broken := re.search(r"JSON.* in (?:line|record/value) (\d+): ([^.\n:]*)", message):
             row = int(broken[1]) - ("Malformed JSON" in message)  # The parser counts one too many.
-            return ReviewplanError(
+            if " has duplicate key " in message:
+                return ReviewplanError(f"{name} row {row} has a field twice", "keep one of the two")
+            # Reading millions of rows again is slow, and would not mend one that is cut short.
+            may_mend = row <= 1 or re.search("surrogate|byte order mark", broken[2])
+            return (UntidyRows if may_mend else ReviewplanError)(
                 f"{name} row {row} is not a whole JSON object: {broken[2]}", "mend or remove it"
             )
         reason = message.partition("\n")[0].split("Error: ", 1)[-1][:300]

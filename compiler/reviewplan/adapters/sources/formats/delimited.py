@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewplan.adapters.sources.formats.streams import ROW_BYTES, lines_of, not_utf8, open_text
+from reviewplan.adapters.sources.formats.streams import ROW_BYTES, last_line, lines_of, not_utf8, open_text
 from reviewplan.adapters.sources.locations import display
 from reviewplan.adapters.sources.sql.tables import Wanted
 from reviewplan.adapters.tables import HEADER_ROWS, SEPARATORS, workbook_tabs
@@ -19,6 +19,7 @@ from reviewplan.base.wording import listing, plural
 
 type Rows = Iterable[Sequence[str]]
 
+_TOTALS = re.compile(r"(?i)(grand )?totals?:?")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 
@@ -45,6 +46,10 @@ def layout_of(path: Path, encoding: str | None, wanted: Wanted) -> Layout | None
         for separator in SEPARATORS
     ]
     return max(guesses, key=lambda guess: guess[0])[1]
+
+
+def may_end_with_totals(path: Path) -> bool:
+    return bool(_TOTALS.match(last_line(path).decode(errors="replace").lstrip(f' "{SEPARATORS}')))
 
 
 def copy_text(path: Path, encoding: str | None, layout: Layout, copy: Path) -> None:
@@ -163,7 +168,7 @@ def _write(rows: Rows, layout: Layout, copy: Path, name: str, *, ragged: bool) -
             last = (number, row) if row else last
     number, row = last
     cells = [cell.strip() for cell in row if cell.strip()]
-    if 0 < len(cells) < named and re.fullmatch(r"(?i)(grand )?totals?:?", cells[0]):
+    if 0 < len(cells) < named and _TOTALS.fullmatch(cells[0]):
         raise ReviewplanError(
             f"{name} ends with what looks like a line of totals, in row {number}",
             "remove it. If it is an item, move it above another row",

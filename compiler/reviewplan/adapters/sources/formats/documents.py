@@ -14,13 +14,13 @@ type Place = tuple[str, ...]
 
 # Python's tools write NaN for a score that is missing, which stricter streaming parsers refuse.
 DECODER = json.JSONDecoder(parse_constant=lambda _: None)
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"[\s\ufeff]*")  # Files that were joined keep their byte-order marks.
 
 
 def read_document(path: Path, encoding: str | None, items: Place) -> Iterator[tuple[Place, Any]]:
     """Each element of the list at `items`, and each other member on the way to it, with its place."""
     with open_text(path, encoding) as text:
-        cursor = _Cursor(text, path)
+        cursor = Cursor(text, path)
         try:
             yield from _walk(cursor, (), items)
             if cursor.peek():
@@ -47,7 +47,7 @@ def outline(head: str) -> set[Place]:
     return places
 
 
-def _walk(cursor: _Cursor, place: Place, items: Place) -> Iterator[tuple[Place, Any]]:
+def _walk(cursor: Cursor, place: Place, items: Place) -> Iterator[tuple[Place, Any]]:
     if place == items:
         if cursor.peek() != "[":
             cursor.value()
@@ -63,9 +63,9 @@ def _walk(cursor: _Cursor, place: Place, items: Place) -> Iterator[tuple[Place, 
         yield place, cursor.value()
 
 
-class _Cursor:
-    def __init__(self, text: IO[str], path: Path) -> None:
-        self._text, self._path = text, path
+class Cursor:
+    def __init__(self, text: IO[str], path: Path, decoder: json.JSONDecoder = DECODER) -> None:
+        self._text, self._path, self._decoder = text, path, decoder
         self._buffer, self._at, self._lines_dropped = "", 0, 0
 
     @property
@@ -98,7 +98,7 @@ class _Cursor:
         self.peek()
         while True:
             try:
-                value, end = DECODER.raw_decode(self._buffer, self._at)
+                value, end = self._decoder.raw_decode(self._buffer, self._at)
             except json.JSONDecodeError as error:
                 may_go_on = error.pos > len(self._buffer) - 16 or error.msg.startswith("Unterminated string")
                 if not (may_go_on and self._read_more()):

@@ -15,6 +15,7 @@ type Item = dict[str, Any]
 ID = "uid"
 """The field in which each reader gives an id that is unique."""
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -28,6 +29,11 @@ class LogFormat:
     show: tuple[str, ...]
     numbers_repeats: bool = False
     """True where items have no identity but their name, which they may share."""
+
+
+def json_line(item: Item) -> bytes:
+    """Half a surrogate pair, as is left where a reply was cut short, becomes a question mark."""
+    return f"{_encode(item)}\n".encode(errors="replace")
 
 
 def numbered(name: str, seen: Counter[str]) -> str:

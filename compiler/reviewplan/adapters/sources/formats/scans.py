@@ -3,6 +3,7 @@
 import glob
 import itertools
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +11,20 @@ from typing import Any
 
 import duckdb
 
-from reviewplan.adapters.sources.formats import delimited
+from reviewplan.adapters.sources.formats import delimited, objects
 from reviewplan.adapters.sources.formats.logs import ID, LogFormat
 from reviewplan.adapters.sources.formats.partitions import with_folder_fields
 from reviewplan.adapters.sources.formats.recognition import LOGS, format_of, log_format
 from reviewplan.adapters.sources.formats.staging import Stager
-from reviewplan.adapters.sources.formats.streams import ROW_BYTES, is_plain_utf8, open_text, suffix_of
-from reviewplan.adapters.sources.locations import Files
+from reviewplan.adapters.sources.formats.streams import (
+    PACKED,
+    ROW_BYTES,
+    is_plain_utf8,
+    last_line,
+    open_text,
+    suffix_of,
+)
+from reviewplan.adapters.sources.locations import Files, display
 from reviewplan.adapters.sources.model import Progress, no_rows
 from reviewplan.adapters.sources.sql.dialects import DUCKDB
 from reviewplan.adapters.sources.sql.tables import Origin, Shape, Table, Wanted, head_keys, is_filled
@@ -24,7 +32,8 @@ from reviewplan.base.errors import ReviewplanError
 from reviewplan.base.names import name_key
 
 HAND_SAVED_BYTES = 2**23
-"""Up to this size CSV is read row by row, which forgives more and is as quick as it needs to be."""
+"""Up to this size text is read row by row, which forgives more and is as quick as it needs to be."""
+NAN_MET = "a field holds NaN"
 
 _FILE = "reviewplan_file"
 _CSV = (
@@ -70,7 +79,7 @@ class Scanner:
         shapes = {
             n: _shape(kind) for n, kind in zip(relation.columns, relation.types, strict=True) if n != _FILE
         }
-        naming = {key for field in self._wanted.naming for key in head_keys(field)}
+        naming = self._wanted.naming_keys
         self._check_floats(paths, [n for n in shapes if shapes[n] == "float" and name_key(n) in naming])
         # Older writers store text as bare bytes.
         stored_as = {
@@ -104,7 +113,8 @@ class Scanner:
                 layout = delimited.layout_of(path, files.encoding, self._wanted)
             if layout is None:
                 continue
-            if not is_workbook and not by_hand and is_plain_utf8(path, files.encoding):
+            needs_copy = is_workbook or by_hand or delimited.may_end_with_totals(path)
+            if not needs_copy and is_plain_utf8(path, files.encoding):
                 layouts.append((layout, self._register(path, path, layout.titles + 1)))
                 continue
             if not is_workbook:
@@ -153,17 +163,12 @@ class Scanner:
         )
 
     def _json(self, files: Files) -> Table:
-        forms = []
-        for path, copy in self._with_copies(files):
-            is_plain = is_plain_utf8(path, files.encoding)
-            with open_text(path, files.encoding) as text:
-                head = text.read(2**12)
-                if not is_plain:
-                    with copy.open("w", encoding="utf-8") as file:
-                        file.writelines(itertools.chain([head], iter(lambda: text.read(2**20), "")))
-            lines = "unstructured" if suffix_of(path) == ".json" else "newline_delimited"
-            form = "array" if head.lstrip().startswith("[") else lines
-            forms.append((form, self._register(path, path if is_plain else copy)))
+        by_hand = _is_read_by_hand(files) or objects.begins_with_spelt_numbers(
+            files.paths[0], files.encoding, self._wanted
+        )
+        forms = [
+            self._json_file(files, path, copy, by_hand=by_hand) for path, copy in self._with_copies(files)
+        ]
         sources = [
             f"{_sources(path for _, path in group)}, format = '{form}'"
             for form, group in itertools.groupby(forms, key=lambda pair: pair[0])
@@ -173,10 +178,40 @@ class Scanner:
         # A field may first appear anywhere, so one that the first rows lack is looked for in them all.
         if not self._wanted.heads or any(keys.isdisjoint(heads) for heads in self._wanted.heads):
             names = self._json_names(sources, "")
-            self._check_is_list(files, sources)
         if not names:
             raise no_rows(files.name)
-        return self._json_table(files, sources, names, self._wanted)
+        table = self._json_table(files, sources, names, self._wanted)
+        # DuckDB reads a bare NaN, which is a missing value, as it reads the text "NaN".
+        guarded = {
+            name: f"CASE WHEN {DUCKDB.name(name)} = 'NaN' THEN error('{NAN_MET}') ELSE {DUCKDB.name(name)} END"
+            for name, shape in table.shapes.items()
+            if shape == "text" and not by_hand
+        }
+        return replace(table, stored_as={**table.stored_as, **guarded})
+
+    def _json_file(self, files: Files, path: Path, copy: Path, *, by_hand: bool) -> tuple[str, str]:
+        """DuckDB's name for the file's form, and the place to read it from."""
+        with open_text(path, files.encoding) as text:
+            opener = text.read(2**12).lstrip()[:1]
+        is_document = suffix_of(path) == ".json"
+        if is_document and opener == "{" and len(files.paths) == 1:
+            objects.check_is_not_wrapped(path, files.encoding)
+        if by_hand:
+            objects.copy_rows(path, files.encoding, self._wanted, copy)
+            return "nd", self._register(path, copy)
+        if is_plain_utf8(path, files.encoding):
+            copy = path
+        else:
+            with open_text(path, files.encoding) as text, copy.open("w", encoding="utf-8") as file:
+                shutil.copyfileobj(text, file)
+        if opener != "[":
+            return "unstructured" if is_document else "nd", self._register(path, copy)
+        # DuckDB takes a list that was cut after a comma for a whole one.
+        if copy.suffix != ".gz" and not last_line(copy).endswith(b"]"):
+            raise ReviewplanError(
+                f"{display(path)} ends before its list does", "check that the export had finished"
+            )
+        return "array", self._register(path, copy)
 
     def _json_names(self, sources: Iterable[str], limit: str) -> list[str]:
         self._tell("Looking for fields", None)
@@ -187,18 +222,6 @@ class Scanner:
             "GROUP BY name ORDER BY min(place), name"
         )
         return [name for (name,) in self._connection.execute(query).fetchall()]
-
-    def _check_is_list(self, files: Files, sources: Sequence[str]) -> None:
-        query = f"SELECT json FROM read_json_objects({sources[0]}) LIMIT 2"
-        lists = (
-            f"SELECT key FROM (SELECT first(json) AS whole FROM ({query}) HAVING count(*) = 1), "
-            "json_each(whole) WHERE type = 'ARRAY' AND json_type(value, '$[0]') = 'OBJECT'"
-        )
-        if suffix_of(files.paths[0]) == ".json" and (found := self._connection.execute(lists).fetchone()):
-            raise ReviewplanError(
-                f"{files.name} holds one object, and not a list of items",
-                f"if its `{found[0]}` has the items, save that list as a file of its own",
-            )
 
     def _log(self, files: Files, log: LogFormat) -> Table:
         own_id, own_show = ((ID,),), tuple((name,) for name in log.show)
@@ -254,7 +277,9 @@ class Scanner:
 
 
 def _is_read_by_hand(files: Files) -> bool:
-    return files.is_untidy or sum(path.stat().st_size for path in files.paths) <= HAND_SAVED_BYTES
+    # Text packs to about a tenth of its size.
+    sizes = (path.stat().st_size * (10 if path.suffix.lower() in PACKED else 1) for path in files.paths)
+    return files.is_untidy or sum(sizes) <= HAND_SAVED_BYTES
 
 
 def _is_among(wanted: Wanted) -> Callable[[str], bool]:

@@ -1,11 +1,10 @@
 """Writing a log's items as JSON lines, which the engine then reads like any other source."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from reviewplan.adapters.sources.formats.logs import ID, Item, LogFormat, numbered
+from reviewplan.adapters.sources.formats.logs import ID, Item, LogFormat, json_line, numbered
 from reviewplan.adapters.sources.locations import Files, display
 from reviewplan.base.errors import ReviewplanError
 
@@ -19,15 +18,15 @@ class Stager:
         self._seen: Counter[str] = Counter()
 
     def write(self, path: Path, copy: Path) -> int:
-        encode, names, count = json.JSONEncoder(ensure_ascii=False).encode, self.names, 0
+        names, count = self.names, 0
         with copy.open("wb") as file:
             for item in self._items(path):
                 for name in [name for name in item if name not in names]:
                     names[name] = self._is_wanted(name)
                 if self._log.numbers_repeats:
                     item[ID] = numbered(item[ID], self._seen)
-                line = encode({name: value for name, value in item.items() if names[name]}) + "\n"
-                self.longest = max(self.longest, file.write(line.encode(errors="replace")))
+                line = json_line({name: value for name, value in item.items() if names[name]})
+                self.longest = max(self.longest, file.write(line))
                 count += 1
         return count
 

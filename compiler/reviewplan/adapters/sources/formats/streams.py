@@ -87,6 +87,13 @@ def is_plain_utf8(path: Path, encoding: str | None) -> bool:
     return path.suffix == ".gz" or path.suffix.lower() not in PACKED
 
 
+def last_line(path: Path) -> bytes:
+    """The end of a file's last line that holds more than separators. Of a packed file, it is noise."""
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 2**16))
+        return file.read().rstrip(b" \t\r\n,;|").rpartition(b"\n")[2]
+
+
 def lines_of(text: IO[str], path: Path, longest: int = ROW_BYTES) -> Iterator[str]:
     while line := text.readline(longest):
         if len(line) == longest:

@@ -34,6 +34,10 @@ class Wanted:
         """For each field, the keys of the names that a top-level field holding it could have."""
         return [head_keys(path) for path in dict.fromkeys(self.deciding + self.shown)]
 
+    @property
+    def naming_keys(self) -> set[str]:
+        return {key for path in self.naming for key in head_keys(path)}
+
 
 @dataclass(frozen=True, slots=True)
 class Column:
