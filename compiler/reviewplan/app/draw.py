@@ -12,6 +12,7 @@ from reviewplan.adapters.exposure import not_ignored, portable_source, untracked
 from reviewplan.adapters.runs import store
 from reviewplan.adapters.runs.private import DrawnText
 from reviewplan.adapters.runs.workspace import locked
+from reviewplan.adapters.sources.content import content_digest
 from reviewplan.adapters.sources.drawing import Source, engine_name
 from reviewplan.adapters.sources.model import ContentMissing, DrawnItem, Survey
 from reviewplan.app.drawn import Drawn
@@ -106,7 +107,7 @@ def draw(request: DrawRequest) -> Drawn:
         content=content,
         engine=request.origin.engine and engine_name(request.origin.engine),
         key_sum=survey.key_sum,
-        content_digest=seals.content_digest(contents),
+        content_digest=content_digest(contents),
         sample_digest=seals.sample_digest(sample),
         documents={file: seals.document_digest(file, text) for file, text in documents.items()},
     )

@@ -4,12 +4,12 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from reviewplan.adapters.sources.content import content_digest
 from reviewplan.adapters.sources.locations import is_remote
 from reviewplan.adapters.sources.model import DrawnItem, Progress, SourceRequest, Survey
 from reviewplan.base.wording import listing
 from reviewplan.plan.model import Plan
 from reviewplan.review.model import Run
-from reviewplan.review.seals import content_digest
 from reviewplan.review.sheet import Content
 lazy from reviewplan.adapters.sources.drawing import Source, open_source
 

@@ -3,30 +3,25 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import msgspec
 
 from reviewplan.base.records import digest
 from reviewplan.review.model import Draw, SampledItem
-from reviewplan.review.sheet import Content
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
 _LAYOUT = re.compile(r"^\||\|$|[\\*_]|(?<=-)-+", re.MULTILINE)
 
 
 def digest_of(value: object) -> str:
-    """Like `records.digest`, for values that are too many to walk in Python."""
+    """Like `records.digest`, for the lines of a run, which are many and are msgspec's structs."""
     return hashlib.sha256(_canonical(value)).hexdigest()
 
 
 def sample_digest(sample: Iterable[SampledItem]) -> str:
     return digest_of([(item.id, item.item, item.stratum, item.key, item.reviewers) for item in sample])
-
-
-def content_digest(contents: Mapping[str, Content]) -> str:
-    return digest_of({item_id: (shown.fields, shown.attachments) for item_id, shown in contents.items()})
 
 
 def document_digest(name: str, text: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 from reviewplan.adapters.sources.formats import scans
 from reviewplan.adapters.sources.profile import profile
+from support.runs import Review, write_csv
 from support.sources import draw, refusal, write
 
 CLEAN = "id,text\n1,x\n2,y\n"
@@ -49,6 +50,22 @@ def test_a_large_csv_file_is_forgiven_what_a_small_one_is(text, monkeypatch):
     Path("a.csv").write_text(text, encoding="utf-8", newline="")
     monkeypatch.setattr(scans, "HAND_SAVED_BYTES", 0)
     assert draw("a.csv").fields == {"1": {"text": "x"}, "2": {"text": "y"}}
+
+
+def test_a_large_file_hides_no_second_header_and_loses_no_rows_between_stray_quotes(monkeypatch):
+    monkeypatch.setattr(scans, "HAND_SAVED_BYTES", 0)
+    Path("a.csv").write_text("id,text\n1,x\ntext,id\ny,2\n")
+    assert "the header again" in refusal("a.csv")
+    Path("a.tsv").write_text('id\ttext\n1\t"five\n2\tsix\n3\tseven"\n')
+    assert sorted(draw("a.tsv").ids) == ["1", "2", "3"]
+
+
+def test_a_run_verifies_against_an_export_that_spells_its_values_otherwise(git, cli):
+    rows = [{"id": n, "topic": "a", "text": n % 2 == 0} for n in range(30)]
+    review = Review(cli, git, rows=rows)
+    review.draw()
+    export = write_csv("export.csv", (row | {"text": "ft"[row["text"]]} for row in rows))
+    assert "drawing again gives the same sample" in review.run("verify", "--source", export)
 
 
 def test_postgresqls_own_export_of_a_boolean_is_the_same_population():

@@ -9,6 +9,7 @@ from typing import Any
 from reviewplan.adapters.sources.faults import quoted
 from reviewplan.adapters.sources.opening import Opened
 from reviewplan.base.errors import ReviewplanError
+from reviewplan.base.records import digest
 from reviewplan.plan.model import Field, field_name
 from reviewplan.review.sheet import Content
 
@@ -44,6 +45,16 @@ def content_of(values: Mapping[Field, Any], show: Sequence[Field], attach: Seque
 def meaning(value: Any) -> Any:
     """A value without what a change of format changes: how numbers, times, nulls and nesting are written."""
     return _without_nulls(_mapped(_container(value, value) if isinstance(value, str) else value, _meaning))
+
+
+def content_digest(contents: Mapping[str, Content]) -> str:
+    """Equal for the same text from any format or engine."""
+    return digest(
+        {
+            item: ([*map(meaning, shown.fields.values())], shown.attachments)
+            for item, shown in contents.items()
+        }
+    )
 
 
 def _container(text: str | None, otherwise: Any) -> Any:

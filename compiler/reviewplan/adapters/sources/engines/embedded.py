@@ -11,7 +11,7 @@ from typing import Any
 import duckdb
 
 from reviewplan.adapters.sources.engines.base import Engine
-from reviewplan.adapters.sources.formats.scans import NAN_MET, Scanner
+from reviewplan.adapters.sources.formats.scans import NAN_MET, SUSPECT_ROW, Scanner
 from reviewplan.adapters.sources.formats.streams import not_utf8
 from reviewplan.adapters.sources.locations import Files
 from reviewplan.adapters.sources.model import UntidyRows
@@ -122,6 +122,8 @@ class EmbeddedEngine(Engine):
             return ReviewplanError(
                 f"{place} has a row over the limit of 16 MiB", "leave its largest field out"
             )
+        if SUSPECT_ROW in message:
+            return UntidyRows(f"{name} has {SUSPECT_ROW}", _RAGGED)
         if NAN_MET in message:
             return UntidyRows(f"{NAN_MET} in {name}", "write a missing value as null")
         if broken := re.search(r"JSON.* in (?:line|record/value) (\d+): ([^.\n:]*)", message):

@@ -35,6 +35,8 @@ HAND_SAVED_BYTES = 2**23
 """Up to this size text is read row by row, which forgives more and is as quick as it needs to be."""
 NAN_MET = "a field holds NaN"
 
+SUSPECT_ROW = "a row that may be a header, or several rows"
+
 _FILE = "reviewplan_file"
 _CSV = (
     "auto_detect = false, header = true, quote = '\"', escape = '\"', "
@@ -153,6 +155,8 @@ class Scanner:
             )
         cells = [f"c{number}" for number in range(len(own))]
         filled = is_filled(DUCKDB, dict(zip(cells, layout.header, strict=True)))
+        if len(cells) > 1 and paths[0] == str(self.origins[paths[0]].path):
+            filled = f"CASE WHEN {_is_suspect(cells, layout)} THEN error('{SUSPECT_ROW}') ELSE {filled} END"
         columns = (
             f"{cells[own.index(key)] if key in own else 'NULL::TEXT'} AS f{n}" for n, key in enumerate(keys)
         )
@@ -274,6 +278,16 @@ class Scanner:
     def _register(self, path: Path, read_from: Path, rows_above: int = 0) -> str:
         self.origins[str(read_from)] = Origin(path, rows_above)
         return str(read_from)
+
+
+def _is_suspect(cells: Sequence[str], layout: delimited.Layout) -> str:
+    """Rows that DuckDB would take as they are, and that only the slower reader can judge."""
+    titles = ", ".join(map(DUCKDB.literal, layout.header))
+    in_order = " AND ".join(f"{c} = {DUCKDB.literal(t)}" for c, t in zip(cells, layout.header, strict=True))
+    tests = [f"({' AND '.join(f'{cell} IN ({titles})' for cell in cells[:8])} AND NOT ({in_order}))"]
+    # Two stray quotation marks in TSV make one cell of the rows between them.
+    tests += [f"contains({cell}, chr(9))" for cell in cells if layout.separator == "\t"]
+    return " OR ".join(tests)
 
 
 def _is_read_by_hand(files: Files) -> bool:
