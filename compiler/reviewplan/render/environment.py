@@ -8,7 +8,7 @@ import jinja2
 from reviewplan.base import wording
 from reviewplan.base.resources import data_folder
 from reviewplan.plan.model import field_name
-from reviewplan.render.markdown import markdown_code, markdown_text
+from reviewplan.render.markdown import blank, markdown_code, markdown_text
 
 PRECOMPILED = f"jinja_{jinja2.__version__.replace('.', '_')}"
 """The folder in which a wheel ships the hook's templates as modules. They suit only the Jinja that made them."""
@@ -30,6 +30,8 @@ def environment() -> jinja2.Environment:
     )
     templates.filters.update(
         md=markdown_text,
+        # As a filter, a blank with a fixed name is worked out when its template is compiled.
+        blank=blank,
         code=markdown_code,
         cell_code=partial(markdown_code, in_table=True),
         field_name=field_name,

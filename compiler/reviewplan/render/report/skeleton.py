@@ -1,23 +1,16 @@
 """The report with a named blank for every result, and the filling of those blanks."""
 
-import re
 from collections.abc import Mapping
 
 from reviewplan.base.errors import ReviewplanError
 from reviewplan.design.model import Design
 from reviewplan.render.environment import render
-
-# The `md` filter escapes backticks and braces, so no text of a plan's can come out as a blank.
-BLANK = re.compile(r"`\{\{(\w+)\}\}`")
+from reviewplan.render.markdown import BLANK
 
 
 def skeleton(design: Design) -> str:
     kind = "triage" if design.plan.is_triage else "measurement"
-    return render(f"report/{kind}-skeleton.md.j2", design=design, plan=design.plan, blank=_blank)
-
-
-def _blank(*name: object) -> str:
-    return "`{{" + "_".join(map(str, name)) + "}}`"
+    return render(f"report/{kind}-skeleton.md.j2", design=design, plan=design.plan)
 
 
 def fill(text: str, blanks: Mapping[str, str]) -> str:
