@@ -53,6 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--scale", type=float, default=1, help="a share of the 10 and 100 million rows")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--skip-large", action="store_true", help="leave out the 100 million rows")
+    parser.add_argument("--formats", nargs="+", choices=list(PANDAS), default=list(PANDAS))
     parser.add_argument("--cache", type=Path, default=CACHE)
     options = parser.parse_args(arguments)
     rows = int(ROWS * options.scale)
@@ -73,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             return side_by_side(commands, folder, options.rounds, forget)
 
         table = []
-        for kind in PANDAS:
+        for kind in options.formats:
             ours, *peers = timed({"draw": draw(data / f"0.{kind}"), **peers_of(data / f"0.{kind}")}).values()
             pandas, polars, scan = (peer.seconds for peer in peers)
             ratios = (pandas / ours.seconds, polars / ours.seconds, ours.seconds / scan)

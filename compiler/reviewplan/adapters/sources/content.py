@@ -21,7 +21,7 @@ DEEPEST = 100
 _BOOLEANS = {"true": "true", "t": "true", "false": "false", "f": "false"}
 
 
-def fetch(source: Opened, ids: Sequence[str], *, trim: bool = True) -> dict[str, Values]:
+def fetch(source: Opened, ids: Mapping[str, int | None], *, trim: bool = True) -> dict[str, Values]:
     """A list or an object is itself, and any other value is its text, which every format agrees on."""
     frame, fields = source.frame, source.show + source.attach
     found: dict[str, Values] = {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from reviewplan.adapters.sources import content, faults, strata
 from reviewplan.adapters.sources.model import ContentMissing, DrawnItem, SourceRequest, Survey, UntidyRows
@@ -54,6 +55,11 @@ class _Census:
     survey: Survey
 
 
+class _Chosen(NamedTuple):
+    position: int | None
+    stratum: int
+
+
 class Source:
     def __init__(self, request: SourceRequest, population: Opened, texts: Opened) -> None:
         self._request = request
@@ -70,22 +76,22 @@ class Source:
         request, selection = self._request, self._request.plan.selection
         chosen = self._listed(selection.ids) if selection and selection.ids else self._lowest(sizes)
         fetch = self._fetch if self._texts is self._population else self._fetch_content
-        values = fetch(list(chosen))
+        values = fetch({item: row.position for item, row in chosen.items()})
         names, attach = list(self.survey().counts), request.plan.population.attach
         return [
             DrawnItem(
                 item,
-                names[stratum],
+                names[row.stratum],
                 item_key(request.seed, request.run, item),
                 content.content_of(values[item], self._texts.show, attach),
             )
-            for item, stratum in chosen.items()
+            for item, row in chosen.items()
         ]
 
     def fingerprint(self) -> str:
         """Recognises the population under any seed, run, format or engine. It is cheapest after `select`."""
         if self._witnesses is None:
-            self._fetch([])
+            self._fetch({})
         shown = {
             item: [content.meaning(values[field]) for field in self._population.show]
             for item, values in (self._witnesses or {}).items()
@@ -136,7 +142,7 @@ class Source:
             empty.update(day for day in map(str, Placeholders(self._request.run).days()) if day not in seen)
         return tuple(sorted(empty))
 
-    def _lowest(self, sizes: Mapping[str, int]) -> dict[str, int]:
+    def _lowest(self, sizes: Mapping[str, int]) -> dict[str, _Chosen]:
         items, placement = self._census.items, self._census.placement
         quotas = [
             Quota(number, size, likely_bound(size, count))
@@ -149,16 +155,14 @@ class Source:
         # too few keys lie under them, which happens when a source has lost the rows of an earlier sample.
         unbounded = [quota._replace(bound=PREFIXES) for quota in quotas]
         for attempt in [unbounded] if self._request.plan.selection else [quotas, unbounded]:
-            chosen = dict(
-                self._rows(items.lowest_keys(placement.spellings, placement.rest, attempt), "Drawing")
-            )
+            chosen = self._choose(items.lowest_keys(placement.spellings, placement.rest, attempt))
             if len(chosen) == sum(quota.size for quota in quotas):
                 return chosen
         raise self._changed()
 
-    def _listed(self, ids: Sequence[str]) -> dict[str, int]:
+    def _listed(self, ids: Sequence[str]) -> dict[str, _Chosen]:
         items, placement, ids = self._census.items, self._census.placement, [item.strip() for item in ids]
-        found = dict(self._rows(items.listed(placement.spellings, placement.rest, ids), "Drawing"))
+        found = self._choose(items.listed(placement.spellings, placement.rest, ids))
         if absent := [item for item in ids if item not in found]:
             raise ReviewplanError(
                 f"`select` lists {plural(len(absent), 'id')} that no item has: {faults.quoted(absent)}",
@@ -166,27 +170,30 @@ class Source:
             )
         return {item: found[item] for item in ids}
 
-    def _fetch(self, ids: list[str]) -> dict[str, content.Values]:
+    def _choose(self, query: str) -> dict[str, _Chosen]:
+        return {item: _Chosen(*rest) for item, *rest in self._rows(query, "Drawing")}
+
+    def _fetch(self, ids: dict[str, int | None]) -> dict[str, content.Values]:
         """One pass over the source serves both the sheets and the fingerprint."""
-        lowest = [item for (item,) in self._rows(self._census.items.lowest_ids(WITNESSES), "Drawing")]
-        wanted = sorted({*ids, *lowest})
-        # Few sources pad their ids, and an engine finds them far sooner as they are stored.
+        lowest = dict(self._rows(self._census.items.lowest_ids(WITNESSES), "Drawing"))
+        wanted = ids | lowest
+        # Few sources pad their ids, and an engine finds rows far sooner if it need not trim them all.
         values = content.fetch(self._population, wanted, trim=False)
-        if padded := [item for item in wanted if item not in values]:
+        if padded := {item: None for item in wanted if item not in values}:
             values |= content.fetch(self._population, padded)
-        if len(values) < len(wanted):
+        if values.keys() != wanted.keys():
             raise self._changed()
         self._witnesses = {item: values[item] for item in lowest}
         return values
 
-    def _fetch_content(self, ids: list[str]) -> dict[str, content.Values]:
+    def _fetch_content(self, ids: dict[str, int | None]) -> dict[str, content.Values]:
         values = content.fetch(self._texts, ids)
         if absent := [item for item in ids if item not in values]:
             raise ContentMissing(
                 f"{self._texts.frame.table.name} has no row for {len(absent):,} of the "
                 f"{plural(len(ids), 'drawn id')}: {faults.quoted(absent)}",
                 "export the text of every drawn id, and draw again: the sample will be the same",
-                ids,
+                list(ids),
             )
         return values
 

@@ -90,7 +90,11 @@ class Scanner:
             if kind.id == "blob"
         }
         shapes |= dict.fromkeys(stored_as, "text")
-        return Table(DUCKDB, files.name, scan, shapes, stored_as, file=_FILE, origins=self.origins)
+        has_numbers = len(paths) == 1 and "file_row_number" not in map(name_key, shapes)
+        position = "file_row_number" if has_numbers else None
+        return Table(
+            DUCKDB, files.name, scan, shapes, stored_as, file=_FILE, origins=self.origins, position=position
+        )
 
     def _check_floats(self, paths: Sequence[str], names: Sequence[str]) -> None:
         """One file of floats would make 7.0 of every other file's 7, and round long ids."""

@@ -1,6 +1,6 @@
 """Queries over the source itself: the frame that lists every row without its text, and the text of a few."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
 from reviewplan.adapters.sources.periods import Placeholders
@@ -54,6 +54,7 @@ class Frame:
         """For each reading that can fail, the test for a row that stops the draw."""
         self._spelling = spelling_of(readings, plan.strata.by if plan.strata else ())
         self.day = self._day()
+        self._position = readings.keep(table.position) if table.position else None
 
     def key(self, item: str) -> str:
         return self._dialect.sha256(f"{self._dialect.literal(self._salt)} || {item}")
@@ -74,7 +75,7 @@ class Frame:
         """Each row's `state` and `in_scope`, and an item's id as `item`, its key's `prefix` and its `spelling`."""
         prefix = self._dialect.from_hex(f"left({self.key(self.id)}, {KEY_DIGITS})")
         of_items = {"item": self.id, "prefix": prefix, "spelling": self._spelling}
-        optional = {"ranking": self._rank and self._rank.value, "dated": self.day}
+        optional = {"ranking": self._rank and self._rank.value, "dated": self.day, "row_at": self._position}
         columns = (
             f"CASE WHEN {self._scope} THEN {value} END AS {name}"
             for name, value in (of_items | optional).items()
@@ -82,14 +83,17 @@ class Frame:
         )
         return f"SELECT {self.state} AS state, {self._scope} AS in_scope, {', '.join(columns)} FROM {self._rows()}"
 
-    def texts(self, ids: Sequence[str], fields: Sequence[Field], *, trim: bool) -> str:
+    def texts(self, ids: Mapping[str, int | None], fields: Sequence[Field], *, trim: bool) -> str:
         """For each of the ids, the id and then each field as text and as JSON.
 
-        Without `trim`, an id that has outer spaces in the source is not found.
+        Without `trim`, rows are found by the positions given or, where there are none, by their ids as stored.
         """
         columns = map(self.table.column, fields)
         forms = [self._readings.keep(form) if form else "NULL" for c in columns for form in (c.text, c.json)]
         select, dialect = f"SELECT {', '.join([self.id, *forms])} FROM", self._dialect
+        if self.table.position and self.id_fields and not trim:
+            rows = self._rows(f"{self.table.position} IN (SELECT unnest({list(ids.values())}::BIGINT[]))")
+            return f"{select} {rows}"
         if not self.id_fields:
             return f"{select} {self._rows()} WHERE {dialect.among(self.id, ids)} AND {self._scope}"
         # Tested on the table itself, or every row's text would be unpacked before the few are chosen.

@@ -35,6 +35,11 @@ class Listing:
     def _dialect(self) -> Dialect:
         return self.frame.table.dialect
 
+    @property
+    def _row(self) -> str:
+        """An item's id and its position in the source, if that has any."""
+        return "item, row_at" if self.frame.table.position else "item, NULL AS row_at"
+
     def groups(self, names: Sequence[str] | None, most: int) -> str:
         """Rows of state, spelling, count and sum of prefixes. Spellings not among `names` merge as NULL."""
         groups = (
@@ -66,7 +71,7 @@ class Listing:
         return f"SELECT DISTINCT dated FROM {self.relation} WHERE in_scope AND dated IS NOT NULL"
 
     def lowest_ids(self, most: int) -> str:
-        return f"SELECT item FROM {self.relation} WHERE in_scope ORDER BY item LIMIT {most}"
+        return f"SELECT {self._row} FROM {self.relation} WHERE in_scope ORDER BY item LIMIT {most}"
 
     def lowest_keys(self, spellings: Mapping[str, int], rest: int, quotas: Sequence[Quota]) -> str:
         """Each stratum's first ids, with its number: by rank if the plan selects by one, and then by key."""
@@ -75,16 +80,14 @@ class Listing:
             order = f"ranking {'DESC' if selection.order == 'highest' else 'ASC'} NULLS LAST, {order}"
         candidates = self._stratified(spellings, rest, f"prefix <= {max(quota.bound for quota in quotas)}")
         ranked = (
-            f"SELECT item, stratum, size, row_number() OVER (PARTITION BY stratum ORDER BY {order}) AS place "
+            f"SELECT {self._row}, stratum, size, row_number() OVER (PARTITION BY stratum ORDER BY {order}) AS place "
             f"FROM {candidates} JOIN {self._dialect.values(quotas, 'quotas (quota_of, size, bound)')} "
             f"ON stratum = quota_of WHERE prefix <= bound"
         )
-        return f"SELECT item, stratum FROM ({ranked}) AS ranked WHERE place <= size ORDER BY stratum, place"
+        return f"SELECT item, row_at, stratum FROM ({ranked}) AS ranked WHERE place <= size ORDER BY stratum, place"
 
     def listed(self, spellings: Mapping[str, int], rest: int, ids: Iterable[str]) -> str:
-        return (
-            f"SELECT item, stratum FROM {self._stratified(spellings, rest, self._dialect.among('item', ids))}"
-        )
+        return f"SELECT {self._row}, stratum FROM {self._stratified(spellings, rest, self._dialect.among('item', ids))}"
 
     def _stratified(self, spellings: Mapping[str, int], rest: int, test: str) -> str:
         known = self._dialect.values(spellings.items() or [("", rest)], "known (known_spelling, number)")

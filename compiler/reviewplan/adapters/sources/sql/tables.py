@@ -81,6 +81,8 @@ class Table:
     file: str | None = None
     origins: Mapping[str, Origin] = field(default_factory=dict)
     """By the value of `file`. Only the embedded engine gives them, and only it keeps rows in order."""
+    position: str | None = None
+    """A number for each row, where the engine can go straight to a row by it."""
     own_id: tuple[Field, ...] = DEFAULT_ID
     own_show: tuple[Field, ...] = ()
 
