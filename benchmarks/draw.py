@@ -53,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--scale", type=float, default=1, help="a share of the 10 and 100 million rows")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--skip-large", action="store_true", help="leave out the 100 million rows")
-    parser.add_argument("--formats", nargs="+", choices=list(PANDAS), default=list(PANDAS))
+    parser.add_argument("--formats", nargs="*", choices=list(PANDAS), default=list(PANDAS))
     parser.add_argument("--cache", type=Path, default=CACHE)
     options = parser.parse_args(arguments)
     rows = int(ROWS * options.scale)
@@ -80,7 +80,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             ratios = (pandas / ours.seconds, polars / ours.seconds, ours.seconds / scan)
             table.append([kind, *map(cell, (ours, *peers)), *(f"{ratio:.2f}×" for ratio in ratios)])
         ratio_names = ["pandas ÷ draw", "Polars ÷ draw", "draw ÷ scan"]
-        print_table([f"{rows:,} rows", "draw", "pandas", "Polars", "DuckDB scan", *ratio_names], table)
+        if table:
+            print_table([f"{rows:,} rows", "draw", "pandas", "Polars", "DuckDB scan", *ratio_names], table)
 
         if not options.skip_large:
             small, large = timed(
