@@ -13,7 +13,8 @@ demo: build/demo-venv/installed
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
-lint: $(INSTALLED)
+# mypy reads the engines against their libraries, so it needs every extra.
+lint: .venv/installed-lsp,postgresql,spark
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -30,9 +31,9 @@ bench:
 	build/bench-venv/bin/pip install --quiet --group bench ".[lsp]"
 	build/bench-venv/bin/python benchmarks/run.py $(ONLY)
 
-$(INSTALLED): pyproject.toml
+.venv/installed-%: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --group dev --editable ".[$(EXTRAS)]"
+	$(BIN)/pip install --quiet --group dev --editable ".[$*]"
 	touch $@
 
 build/demo-venv/installed: pyproject.toml
