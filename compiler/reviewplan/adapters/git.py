@@ -51,8 +51,8 @@ def staged_paths() -> list[Path]:
     return [Path(name) for name in listing.split("\0") if name]
 
 
-def untracked(paths: Sequence[Path]) -> list[Path]:
-    """Those of `paths` that the index of the current repository lacks. Outside git, none."""
+def not_in_index(paths: Sequence[Path]) -> list[Path]:
+    """Those of `paths` that the index of the current repository lacks, ignored or not. Outside git, none."""
     root = repository_root(Path())
     listing = (
         git("ls-files", "-z", "--", *{f"*{path.name}" for path in paths}, cwd=root)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewplan.adapters.compiled import compiled_folder, stale_files, write_files
-from reviewplan.adapters.git import untracked
+from reviewplan.adapters.git import not_in_index
 from reviewplan.adapters.plans import COMPILED
 from reviewplan.app.check import check_plans
 from reviewplan.app.plans import load_design
@@ -35,7 +35,7 @@ def compile_plans(
             stale |= stale_files(folders[-1], documents(checked.design))
     if write:
         write_files(stale)
-    missing = untracked([folder / name for folder in folders for name in COMPILED]) if hook else []
+    missing = not_in_index([folder / name for folder in folders for name in COMPILED]) if hook else []
     return Compilation(plans, list(stale), missing)
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from reviewplan.adapters.sources import content, faults, strata
@@ -38,9 +37,7 @@ def open_source(request: SourceRequest) -> Iterator[Source]:
 
 def _surveyed(request: SourceRequest, stack: ExitStack) -> Source:
     population = open_population(request, stack)
-    source = Source(request, population, open_content(request, stack) or population)
-    source.survey()
-    return source
+    return Source(request, population, open_content(request, stack) or population)
 
 
 def engine_name(engine: str | None) -> str:
@@ -61,12 +58,15 @@ class _Chosen(NamedTuple):
 
 
 class Source:
+    """Making one reads and counts every row, and refuses a source that cannot be drawn from."""
+
     def __init__(self, request: SourceRequest, population: Opened, texts: Opened) -> None:
         self._request = request
         self._population = population
         self._texts = texts
         self._rows = population.engine.rows
         self._witnesses: dict[str, content.Values] | None = None
+        self._census = self._count()
 
     def survey(self) -> Survey:
         return self._census.survey
@@ -98,8 +98,7 @@ class Source:
         }
         return digest({"counts": self.survey().counts, "lowest": shown})
 
-    @cached_property
-    def _census(self) -> _Census:
+    def _count(self) -> _Census:
         engine, frame, plan = self._population.engine, self._population.frame, self._request.plan
         items = Listing(frame, engine.keep(frame.listing(), "Reading the source"))
         groups = self._rows(items.groups(strata.row_names(plan.strata), SPELLINGS), "Counting items")
